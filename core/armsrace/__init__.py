@@ -1,0 +1,93 @@
+"""A plugin-based, game-agnostic platform for competitive coevolution."""
+
+from armsrace._arrays import Arrays, Bools, Floats, Ints, Seeds
+from armsrace._catalogue import catalogue, describe
+from armsrace._engine.generation import Generation, Standing
+from armsrace._engine.playing import play
+from armsrace._engine.roster import Evolved, Player, Scripted
+from armsrace._errors import ArmsraceError, InputError, PluginError, SettingError
+from armsrace._experiment.experiment import Experiment
+from armsrace._experiment.loading import load
+from armsrace._games import NOBODY, Games, Matches
+from armsrace._genes import GeneBatch, Genes, limit_genes
+from armsrace._hookspecs import hookimpl
+from armsrace._kernel import kernel
+from armsrace._protocols.executor import Executor
+from armsrace._protocols.fitness import Fitness, SimpleFitness
+from armsrace._protocols.genome import Genome, Recombining, SimpleGenome, SimpleRecombiningGenome
+from armsrace._protocols.policy import Controller, Policy, Role
+from armsrace._protocols.scheduler import Schedule, Scheduler, SeatLayout, SimpleScheduler, View
+from armsrace._protocols.selection import Breeder, Brood, Scored, Selection, SimpleSelection
+from armsrace._protocols.world import Outcome, Outcomes, Script, SimpleWorld, World
+from armsrace._registry import Registry
+from armsrace._runs.launching import resume, run
+from armsrace._runs.run import Run
+from armsrace._runs.tables import Table
+from armsrace._settings import setting
+from armsrace._trace import Body, Circle, Polygon, Pose, Trace
+
+__all__ = [
+    "NOBODY",
+    "ArmsraceError",
+    "Arrays",
+    "Body",
+    "Bools",
+    "Breeder",
+    "Brood",
+    "Circle",
+    "Controller",
+    "Evolved",
+    "Executor",
+    "Experiment",
+    "Fitness",
+    "Floats",
+    "Games",
+    "GeneBatch",
+    "Generation",
+    "Genes",
+    "Genome",
+    "InputError",
+    "Ints",
+    "Matches",
+    "Outcome",
+    "Outcomes",
+    "Player",
+    "PluginError",
+    "Policy",
+    "Polygon",
+    "Pose",
+    "Recombining",
+    "Registry",
+    "Role",
+    "Run",
+    "Schedule",
+    "Scheduler",
+    "Scored",
+    "Script",
+    "Scripted",
+    "SeatLayout",
+    "Seeds",
+    "Selection",
+    "SettingError",
+    "SimpleFitness",
+    "SimpleGenome",
+    "SimpleRecombiningGenome",
+    "SimpleScheduler",
+    "SimpleSelection",
+    "SimpleWorld",
+    "Standing",
+    "Table",
+    "Trace",
+    "View",
+    "World",
+    "catalogue",
+    "describe",
+    "hookimpl",
+    "kernel",
+    "limit_genes",
+    "load",
+    "play",
+    "resume",
+    "run",
+    "setting",
+]

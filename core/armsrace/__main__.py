@@ -1,0 +1,3 @@
+from armsrace._cli import main
+
+main(prog_name="armsrace")

@@ -1,0 +1,60 @@
+import attrs
+import numpy as np
+
+from armsrace import Floats, GeneBatch, Ints, Policy, Role, limit_genes, setting
+
+
+@attrs.frozen
+class Mlp:
+    """A feed-forward network with one hidden layer of tanh units."""
+
+    hidden: int = setting(8, "Hidden units", minimum=1, maximum=4096)
+    sigma: float = setting(
+        0.2, "The standard deviation of a weight's mutation", minimum=0, maximum=100
+    )
+    rate: float = setting(0.25, "The chance that a weight mutates", minimum=0, maximum=1)
+
+    def _layers(self, role: Role) -> dict[str, tuple[int, int]]:
+        """Each layer's shape: a row for each unit, with its bias last."""
+        return {"hidden": (self.hidden, role.inputs + 1), "output": (role.outputs, self.hidden + 1)}
+
+    def check(self, role: Role, members: int) -> None:
+        limit_genes(members, sum(units * links for units, links in self._layers(role).values()))
+
+    def create(self, role: Role, count: int, rng: np.random.Generator, /) -> GeneBatch:
+        return GeneBatch(
+            {
+                name: rng.normal(0, links**-0.5, (count, units, links))
+                for name, (units, links) in self._layers(role).items()
+            }
+        )
+
+    def mutate(self, role: Role, parents: GeneBatch, rng: np.random.Generator, /) -> GeneBatch:
+        for name in self._layers(role):
+            weights = parents.arrays[name]
+            chosen = rng.random(weights.shape) < self.rate
+            weights[chosen] += rng.normal(0, self.sigma, np.count_nonzero(chosen))
+        return parents
+
+    def recombine(
+        self, role: Role, primaries: GeneBatch, others: GeneBatch, rng: np.random.Generator, /
+    ) -> GeneBatch:
+        """Each unit comes whole from one parent or the other."""
+        for name in self._layers(role):
+            swapped = rng.random(primaries.arrays[name].shape[:2]) < 0.5
+            primaries.arrays[name][swapped] = others.arrays[name][swapped]
+        return primaries
+
+    def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
+        layers = [genes.arrays[name] for name in self._layers(role)]
+
+        def act(observations: Floats, rows: Ints) -> Floats:
+            signals, networks = np.ascontiguousarray(observations), drivers[rows]
+            for layer in layers:
+                weights = layer.take(networks, axis=0)
+                # A shared matrix product would round differently for different batches.
+                sums = np.einsum("rul,rl->ru", weights[:, :, :-1], signals)
+                signals = np.tanh(sums + weights[:, :, -1])
+            return signals
+
+        return act

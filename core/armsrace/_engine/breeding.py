@@ -1,0 +1,128 @@
+"""Breeding a population on behalf of its selection."""
+
+from collections.abc import Callable
+
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike
+
+from armsrace._arrays import Arrays, Ints, positions
+from armsrace._errors import blame
+from armsrace._experiment.experiment import Evolving
+from armsrace._games import NOBODY
+from armsrace._genes import GeneBatch
+from armsrace._protocols.genome import Recombining
+from armsrace._protocols.selection import Brood
+
+
+@attrs.frozen(eq=False)
+class Population:
+    """One population in one generation."""
+
+    role: str
+    index: int
+    members: Ints
+    parents: Ints
+    """Each member's primary and other parent, or `NOBODY`."""
+    genes: GeneBatch
+    state: Arrays
+
+
+class Nursery:
+    """The `Breeder` of one population for one generation: it records ids and parents."""
+
+    def __init__(
+        self,
+        plan: Evolving,
+        rng: np.random.Generator,
+        next_id: int,
+        elders: Population | None = None,
+        founders: GeneBatch | None = None,
+    ) -> None:
+        self.next_id = self._first_id = next_id
+        self._plan, self._rng, self._founders = plan, rng, founders
+        self._ids = elders.members if elders else np.empty(0, np.int64)
+        self._parents = elders.parents if elders else np.empty((0, 2), np.int64)
+        self._genes = [elders.genes] if elders else []
+
+    def create(self, count: int, /) -> Ints:
+        plan, founders = self._plan, self._founders
+        parents = np.full((count, 2), NOBODY)
+        if founders is not None:
+            made = self.next_id - self._first_id
+            return self._bear(
+                parents, lambda: founders.take((made + np.arange(count)) % len(founders))
+            )
+        return self._bear(parents, lambda: plan.genome.create(plan.role, count, self._rng))
+
+    def mutate(self, parents: ArrayLike, /) -> Ints:
+        plan, found = self._plan, self._find(parents)
+        return self._bear(
+            self._descent(found),
+            lambda: plan.genome.mutate(plan.role, self._take(found), self._rng),
+        )
+
+    def recombine(self, primaries: ArrayLike, others: ArrayLike, /) -> Ints:
+        role, genome = self._plan.role, self._plan.genome
+        if not isinstance(genome, Recombining):
+            raise TypeError(f"the genome {type(genome).__name__} cannot recombine")
+        first, second = self._find(primaries), self._find(others)
+        return self._bear(
+            np.column_stack([self._descent(first)[:, 0], self._descent(second)[:, 0]]),
+            lambda: genome.recombine(role, self._take(first), self._take(second), self._rng),
+        )
+
+    def settle(self, brood: Brood, index: int) -> Population:
+        """The population that the selection chose."""
+        found = self._find(brood.members)
+        if len(found) != self._plan.size:
+            raise ValueError(f"it chose {len(found)} members for a population of {self._plan.size}")
+        repeated = np.ones(len(found), np.bool_)
+        repeated[np.unique(found, return_index=True)[1]] = False
+        members, parents = self._ids[found], self._parents[found]
+        members[repeated] = self._new_ids(int(repeated.sum()))
+        parents[repeated] = self._descent(found[repeated])
+        # As it will come back from the store, so that a resumed run sees nothing different.
+        state = {name: np.array(brood.state[name], order="C") for name in sorted(brood.state)}
+        _require_numbers(state)
+        return Population(self._plan.role.name, index, members, parents, self._take(found), state)
+
+    def _find(self, ids: ArrayLike) -> Ints:
+        wanted = np.asarray(ids, np.int64).ravel()
+        found = positions(self._ids, wanted)
+        if (found < 0).any():
+            raise ValueError(f"{wanted[found.argmin()]} is not the id of a member or of a newborn")
+        return found
+
+    def _descent(self, found: Ints) -> Ints:
+        """The parents of children of `found`. A newborn, being only a step, passes on its own."""
+        ids = self._ids[found]
+        own = np.column_stack([ids, np.full(len(ids), NOBODY)])
+        return np.where((ids >= self._first_id)[:, None], self._parents[found], own)
+
+    def _take(self, found: Ints) -> GeneBatch:
+        self._genes = [GeneBatch.join(self._genes)]
+        return self._genes[0].take(found)
+
+    def _new_ids(self, count: int) -> Ints:
+        self.next_id += count
+        return np.arange(self.next_id - count, self.next_id)
+
+    def _bear(self, parents: Ints, make: Callable[[], GeneBatch]) -> Ints:
+        if len(parents):
+            with blame(self._plan.genome):
+                genes = make()
+                if len(genes) != len(parents):
+                    raise ValueError(f"it made {len(genes)} individuals, not {len(parents)}")
+                _require_numbers(genes.arrays)
+            self._genes.append(genes)
+        ids = self._new_ids(len(parents))
+        self._ids = np.concatenate([self._ids, ids])
+        self._parents = np.concatenate([self._parents, parents])
+        return ids
+
+
+def _require_numbers(arrays: Arrays) -> None:
+    for name, array in arrays.items():
+        if array.dtype.kind not in "biuf":
+            raise TypeError(f"the array {name!r} holds {array.dtype}, but only numbers are stored")

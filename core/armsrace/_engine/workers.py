@@ -1,0 +1,121 @@
+"""Deciding where matches are played, and spreading them over workers."""
+
+import time
+from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Executor as Pool
+from contextlib import ExitStack
+from typing import Self
+
+import numpy as np
+
+from armsrace._engine.referee import Job, play_job
+from armsrace._errors import ArmsraceError, InputError, blame
+from armsrace._games import Games
+from armsrace._protocols.executor import Executor
+
+MAX_WORKERS = 1024
+ATTEMPTS = 3
+# In seconds: what starting workers costs, and the least work that repays a trip to them.
+START_COST = 1.0
+WORTHWHILE_JOB = 0.02
+WORTHWHILE_MATCH = 50e-6
+
+
+class Workers:
+    """Plays jobs in this process (`count` 1), on `count` workers, or where it is faster (None).
+
+    A game does not depend on where it is played, so the choice may follow the clock.
+    """
+
+    def __init__(self, executor: Executor, count: int | None) -> None:
+        if count is not None and (type(count) is not int or not 1 <= count <= MAX_WORKERS):
+            raise InputError(f"workers: must be from 1 to {MAX_WORKERS}, not {count!r}")
+        self._executor = executor
+        self._count = count or _cores()
+        self._remote = self._count > 1 and count is not None
+        self._undecided = self._count > 1 and count is None
+        self._probed = False
+        self._worthwhile_seconds = 0.0
+        self._rehearsals: list[Future[Games]] = []
+        self._pool: Pool | None = None
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def play(self, job: Job) -> Games:
+        if self._undecided and self._rehearsals and all(each.done() for each in self._rehearsals):
+            self._decide()
+        if self._undecided:
+            return self._play_timed(job) if self._probed or len(job) < 4 else self._probe(job)
+        return self._play_remotely(job) if self._remote else play_job(job)
+
+    def _probe(self, job: Job) -> Games:
+        """Time a sample of the first job, in case all of it would be a long wait on one core."""
+        self._probed = True
+        first, sample, rest = np.split(np.arange(len(job)), [1, 2 + len(job) // 64])
+        parts = [play_job(job.take(first))]  # This one pays for imports and compilation.
+        start = time.perf_counter()
+        parts.append(play_job(job.take(sample)))
+        if (time.perf_counter() - start) / len(sample) * len(rest) > 4 * START_COST:
+            self._rehearse(job)
+            self._decide()
+        return Games.join([*parts, self.play(job.take(rest))])
+
+    def _play_timed(self, job: Job) -> Games:
+        start = time.perf_counter()
+        games = play_job(job)
+        seconds = time.perf_counter() - start
+        if seconds > max(WORTHWHILE_JOB, WORTHWHILE_MATCH * len(job)):
+            self._worthwhile_seconds += seconds
+            if self._worthwhile_seconds > START_COST / 2 and not self._rehearsals:
+                self._rehearse(job)
+        return games
+
+    def _rehearse(self, job: Job) -> None:
+        """Have the workers start and load the world, while play goes on here."""
+        match = job.take(np.array([0]))
+        self._rehearsals = [self._started().submit(play_job, match) for _ in range(self._count)]
+
+    def _decide(self) -> None:
+        """Move to the workers, unless the world turned out not to travel."""
+        self._undecided = False
+        self._remote = not any(each.exception() for each in self._rehearsals)
+        if not self._remote:
+            self._stop()
+
+    def _play_remotely(self, job: Job) -> Games:
+        # Dealt out like cards, because neighbouring matches tend to be alike in length.
+        hands = [np.arange(first, len(job), self._count) for first in range(self._count)]
+        hands = hands[: len(job)]
+        for _ in range(ATTEMPTS):
+            try:
+                futures = [self._started().submit(play_job, job.take(hand)) for hand in hands]
+                parts = [future.result() for future in futures]
+            except BrokenExecutor as error:
+                self._stop()
+                failure = error
+            else:
+                return Games.join(parts).take(np.concatenate(hands).argsort())
+        raise ArmsraceError(
+            f"workers died {ATTEMPTS} times over the same matches: {failure}"
+        ) from failure
+
+    def _started(self) -> Pool:
+        if self._pool is None:
+            with blame(self._executor):
+                self._pool = self._cleanup.enter_context(self._executor.open(self._count))
+        return self._pool
+
+    def _stop(self) -> None:
+        self._pool = None
+        self._cleanup.close()
+
+
+def _cores() -> int:
+    import loky  # It respects affinity and container quotas, but is slow to import.
+
+    return int(loky.cpu_count())

@@ -1,0 +1,68 @@
+"""An experiment with every component built and checked."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import attrs
+
+from armsrace._experiment.components import spell_out
+from armsrace._protocols.fitness import Fitness
+from armsrace._protocols.genome import Genome
+from armsrace._protocols.policy import Role
+from armsrace._protocols.scheduler import Scheduler
+from armsrace._protocols.selection import Selection
+from armsrace._protocols.world import World
+from armsrace._registry import Registry
+
+
+@attrs.frozen
+class Evolving:
+    """How one role evolves."""
+
+    role: Role
+    populations: int
+    size: int
+    genome: Genome
+    selection: Selection
+    fitness: Fitness
+    start_from: Path | None
+
+
+@attrs.frozen
+class Experiment:
+    """What `load` returns."""
+
+    name: str
+    seed: int
+    generations: int
+    keep: Literal["champions", "all"]
+    world: World
+    schedulers: tuple[Scheduler, ...]
+    evolving: Mapping[str, Evolving]
+    """By role."""
+    fixed: Mapping[str, tuple[str, ...]]
+    """The scripts and runs that play each role that does not evolve."""
+    registry: Registry = attrs.field(repr=False, eq=False)
+
+    def resolved(self) -> dict[str, Any]:
+        """The experiment as a table with every default filled in."""
+        roles: dict[str, Any] = {
+            name: {
+                "populations": plan.populations,
+                "size": plan.size,
+                "genome": spell_out(self.registry, "genome", plan.genome),
+                "selection": spell_out(self.registry, "selection", plan.selection),
+                "fitness": spell_out(self.registry, "fitness", plan.fitness),
+                **({"start_from": str(plan.start_from)} if plan.start_from else {}),
+            }
+            for name, plan in self.evolving.items()
+        }
+        return {
+            "seed": self.seed,
+            "generations": self.generations,
+            "keep": self.keep,
+            "world": spell_out(self.registry, "world", self.world),
+            "scheduler": [spell_out(self.registry, "scheduler", each) for each in self.schedulers],
+            "roles": roles | {name: {"fixed": list(each)} for name, each in self.fixed.items()},
+        }

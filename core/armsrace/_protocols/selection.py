@@ -1,0 +1,71 @@
+"""Selections: who breeds and who survives."""
+
+from abc import ABC, abstractmethod
+from typing import Protocol
+
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike
+
+from armsrace._arrays import Arrays, Floats, Ints
+from armsrace._games import Games
+
+
+class Breeder(Protocol):
+    """Makes individuals for a selection, which knows them by id and never sees their genes."""
+
+    def create(self, count: int, /) -> Ints: ...
+
+    def mutate(self, parents: ArrayLike, /) -> Ints: ...
+
+    def recombine(self, primaries: ArrayLike, others: ArrayLike, /) -> Ints: ...
+
+
+@attrs.frozen(eq=False)
+class Brood:
+    """A population's members, and what the selection wants to remember about them."""
+
+    members: Ints
+    """Exactly the population's size. An id that stands twice is cloned."""
+    state: Arrays = attrs.field(factory=dict)
+
+
+@attrs.frozen(eq=False)
+class Scored:
+    """A population that has played a generation."""
+
+    members: Ints
+    state: Arrays
+    fitness: Floats
+    """Relative to this generation's opponents: it may be negative, or all equal."""
+    games: Games
+    generation: int
+
+
+class Selection(Protocol):
+    """Turns one generation of a population into the next.
+
+    An optional `check(size, genome)` raises `SettingError` for what it cannot work with.
+    """
+
+    def start(self, size: int, breeder: Breeder, rng: np.random.Generator, /) -> Brood: ...
+
+    def advance(self, scored: Scored, breeder: Breeder, rng: np.random.Generator, /) -> Brood: ...
+
+
+class SimpleSelection(ABC):
+    """A selection that starts from new individuals and remembers nothing."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def select(
+        self, members: Ints, fitness: Floats, breeder: Breeder, rng: np.random.Generator, /
+    ) -> ArrayLike:
+        """The ids of the next generation."""
+
+    def start(self, size: int, breeder: Breeder, rng: np.random.Generator, /) -> Brood:
+        return Brood(breeder.create(size))
+
+    def advance(self, scored: Scored, breeder: Breeder, rng: np.random.Generator, /) -> Brood:
+        return Brood(np.asarray(self.select(scored.members, scored.fitness, breeder, rng)))

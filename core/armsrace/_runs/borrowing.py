@@ -1,0 +1,78 @@
+"""What a new run copies from earlier ones: fixed opponents and starting members."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import attrs
+import numpy as np
+
+from armsrace._errors import InputError, SettingError
+from armsrace._experiment.components import build
+from armsrace._experiment.experiment import Evolving, Experiment
+from armsrace._experiment.files import SCRIPT
+from armsrace._genes import GeneBatch
+from armsrace._protocols.genome import Genome
+from armsrace._protocols.policy import Role
+from armsrace._protocols.world import roles_of
+from armsrace._runs.store import Record, Store
+
+
+def fixed_players(experiment: Experiment) -> list[Record]:
+    records = []
+    for name, sources in experiment.fixed.items():
+        for source in sources:
+            if source.startswith(SCRIPT):
+                records.append(Record(name, source))
+                continue
+            with _lender(experiment, Path(source), name, "fixed") as (store, _):
+                if not store.played():
+                    raise InputError(f"{source} has no champions yet")
+                genome = store.meta("experiment")["roles"][name]["genome"]
+                for id_ in store.champion_ids(name, store.played() - 1).tolist():
+                    champion = store.record(id_)
+                    genes = champion.genes if champion else None
+                    records.append(Record(name, f"run:{Path(source).name}#{id_}", genome, genes))
+    return records
+
+
+def founders(experiment: Experiment) -> dict[str, list[GeneBatch]]:
+    """The populations to start from, for each role that has `start_from`."""
+    found = {}
+    for name, plan in experiment.evolving.items():
+        if plan.start_from:
+            with _lender(experiment, plan.start_from, name, "start_from") as (store, genome):
+                if not _interchangeable(genome, plan):
+                    raise InputError(f"its genes are those of {genome}, unfit for {plan.genome}")
+                latest = store.populations(store.played())
+                found[name] = [each.genes for each in latest if each.role == name]
+    return found
+
+
+@contextmanager
+def _lender(
+    experiment: Experiment, folder: Path, name: str, key: str
+) -> Iterator[tuple[Store, Genome]]:
+    """A run in which the role `name` evolved, and the genome that it had there."""
+    role = roles_of(experiment.world)[name]
+    try:
+        with Store(folder) as store:
+            genome = store.meta("experiment")["roles"].get(name, {}).get("genome")
+            if not genome:
+                raise InputError(f"no role {name!r} evolved in {folder}")
+            if attrs.asdict(role) not in store.meta("seats"):
+                raise InputError(f"the {name} has other inputs or outputs in {folder}")
+            yield store, build(experiment.registry, "genome", genome, "genome")
+    except InputError as error:
+        raise SettingError(f"roles.{name}.{key}", str(error)) from error
+
+
+def _interchangeable(earlier: Genome, plan: Evolving) -> bool:
+    """Rates may differ between the runs, but not a setting that shapes the genes."""
+    same_kind = type(earlier) is type(plan.genome)
+    return same_kind and _shapes(earlier, plan.role) == _shapes(plan.genome, plan.role)
+
+
+def _shapes(genome: Genome, role: Role) -> dict[str, tuple[int, ...]]:
+    sample = genome.create(role, 1, np.random.default_rng(0))[0]
+    return {name: array.shape for name, array in sample.items()}

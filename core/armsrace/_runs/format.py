@@ -1,0 +1,54 @@
+"""The run format. docs/run-format.md describes it; any change needs a new version."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from armsrace._arrays import Arrays
+from armsrace._genes import GeneBatch
+
+FILE_NAME = "run.sqlite"
+APPLICATION_ID = int.from_bytes(b"ARMS")
+VERSION = 1
+
+SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE games (generation INTEGER PRIMARY KEY, games BLOB NOT NULL, measures BLOB NOT NULL);
+CREATE TABLE measures (name TEXT PRIMARY KEY);
+CREATE TABLE history (
+    generation INTEGER, role TEXT, population INTEGER, size INTEGER, best REAL, mean REAL,
+    champion INTEGER, win_rate REAL,
+    PRIMARY KEY (generation, role, population)
+);
+CREATE TABLE members (
+    generation INTEGER, role TEXT, population INTEGER, members BLOB NOT NULL,
+    PRIMARY KEY (generation, role, population)
+);
+CREATE TABLE genes (
+    generation INTEGER, role TEXT, population INTEGER,
+    arrays BLOB NOT NULL, shapes BLOB NOT NULL, state BLOB NOT NULL,
+    PRIMARY KEY (generation, role, population)
+);
+CREATE TABLE players (
+    id INTEGER PRIMARY KEY, role TEXT NOT NULL, source TEXT, genome TEXT, genes BLOB
+);
+CREATE INDEX fixed_players ON players (role) WHERE source IS NOT NULL;
+"""
+
+
+def pack(arrays: Arrays) -> bytes:
+    return safetensors.numpy.save({name: np.asarray(arrays[name], order="C") for name in arrays})
+
+
+def unpack(blob: bytes) -> dict[str, NDArray[Any]]:
+    arrays: Mapping[str, NDArray[Any]] = safetensors.numpy.load(blob)
+    return {name: arrays[name] for name in sorted(arrays)}
+
+
+def unpack_genes(arrays: bytes, shapes: bytes) -> GeneBatch:
+    return GeneBatch(unpack(arrays), unpack(shapes))

@@ -1,0 +1,134 @@
+"""A stored run, as users read it."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from armsrace._engine.playing import play
+from armsrace._engine.roster import Evolved, Player
+from armsrace._errors import ArmsraceError, InputError, suggest
+from armsrace._experiment.experiment import Experiment
+from armsrace._experiment.loading import from_table
+from armsrace._games import Games
+from armsrace._registry import Registry
+from armsrace._runs.store import Store
+from armsrace._runs.tables import TABLES, Table
+from armsrace._trace import Trace
+
+
+class Run:
+    """The run in the folder `path`, finished or not. Its tables need no plugin to be installed.
+
+    A negative generation counts from the last one played.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], *, registry: Registry | None = None) -> None:
+        self.path = Path(path).expanduser().absolute()
+        self._registry = registry
+        self.name: str = self._meta("name")
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.path)!r})"
+
+    def _meta(self, key: str) -> Any:
+        with Store(self.path) as store:
+            return store.meta(key)
+
+    @property
+    def played(self) -> int:
+        """The number of generations that are stored."""
+        with Store(self.path) as store:
+            return store.played()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The experiment as a table, with every default filled in."""
+        return dict(self._meta("experiment"))
+
+    @property
+    def versions(self) -> dict[int, dict[str, str]]:
+        """The package versions in use, by the generation from which they were."""
+        return {int(first): each for first, each in self._meta("versions").items()}
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        """The experiment, built from the plugins that are installed now."""
+        return from_table(self.settings, self.name, self._registry or Registry())
+
+    def table(self, name: str) -> Table:
+        if name not in TABLES:
+            raise InputError(f"no table is named {name!r}. {suggest(name, TABLES)}")
+        return TABLES[name](self.path)
+
+    def games(self, generation: int = -1) -> Games:
+        with Store(self.path) as store:
+            return store.games(_index(generation, store.played(), "generation"))
+
+    def champions(self, role: str, generation: int = -1) -> list[Player]:
+        """The fittest member of each of the role's populations."""
+        self._require_evolving(role)
+        with Store(self.path) as store:
+            ids = store.champion_ids(role, _index(generation, store.played(), "generation"))
+            return [self._player(store, id_, generation) for id_ in ids.tolist()]
+
+    def members(self, role: str, generation: int | None = None) -> list[list[Evolved]]:
+        """The members of each of the role's populations: by default, those next to play."""
+        self._require_evolving(role)
+        genome = self.experiment.evolving[role].genome
+        with Store(self.path) as store:
+            played = store.played()
+            index = played if generation is None else _index(generation, played, "generation")
+            populations = store.populations(index)
+        if not populations:
+            raise InputError(f"the members of generation {index} were not kept: set keep=all")
+        return [
+            [Evolved(role, genome, genes) for genes in population.genes]
+            for population in populations
+            if population.role == role
+        ]
+
+    def replay(self, generation: int, game: int) -> Trace:
+        """Play a stored game again and record it. Its players must have been kept."""
+        self.require_same_rules()
+        games = self.games(generation)
+        game = _index(game, len(games), "game")
+        with Store(self.path) as store:
+            players = [self._player(store, id_, generation) for id_ in games.players[game].tolist()]
+        trace = Trace()
+        again = play(self.experiment.world, [players], seeds=[games.seeds[game]], traces=[trace])
+        if again.scores[0].tolist() != games.scores[game].tolist():
+            raise ArmsraceError(
+                f"the replay scored {again.scores[0]}, but {games.scores[game]} is stored: "
+                "package versions or the type of CPU differ from those of the run"
+            )
+        return trace
+
+    def require_same_rules(self) -> None:
+        """Refuse to go on if the world is no longer the one that the run was played in."""
+        world, name = self.experiment.world, self.settings["world"]["use"]
+        if (stored := self._meta("revision")) != world.revision:
+            raise InputError(
+                f"the rules of the world {name!r} have changed: {self.path} was played under "
+                f"revision {stored!r}, and revision {world.revision!r} is installed. Install the "
+                "earlier version, or begin a new run with roles.ROLE.start_from."
+            )
+
+    def _require_evolving(self, role: str) -> None:
+        if role not in (evolving := self.experiment.evolving):
+            raise InputError(f"no role {role!r} evolved in {self.path}. {suggest(role, evolving)}")
+
+    def _player(self, store: Store, id_: int, generation: int) -> Player:
+        if record := store.record(id_):
+            return record.player(self.experiment)
+        for each in store.populations(_index(generation, store.played(), "generation")):
+            if id_ in each.members:
+                genes = each.genes[each.members.tolist().index(id_)]
+                return Evolved(each.role, self.experiment.evolving[each.role].genome, genes)
+        raise InputError(f"player {id_} was no champion, so its genes were not kept: set keep=all")
+
+
+def _index(index: int, count: int, what: str) -> int:
+    if not -count <= index < count:
+        raise InputError(f"there is no {what} {index}: the run has {count}")
+    return int(index) % count
