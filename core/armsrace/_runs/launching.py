@@ -41,25 +41,25 @@ def run(
 
     `workers` is the most cores to use. Left out, it is whatever is fastest.
     """
-    experiment = load(experiment, set, registry=registry)
-    crew = Workers(build(experiment.registry, "executor", executor, "executor"), workers)
-    fixed = borrowing.fixed_players(experiment)
+    loaded = load(experiment, set, registry=registry)
+    crew = Workers(build(loaded.registry, "executor", executor, "executor"), workers)
+    fixed = borrowing.fixed_players(loaded)
     with _one_thread():
-        populations, next_id = found(experiment, borrowing.founders(experiment), len(fixed))
+        populations, next_id = found(loaded, borrowing.founders(loaded), len(fixed))
     meta = {
-        "name": experiment.name,
-        "experiment": experiment.resolved(),
-        "seats": [attrs.asdict(role) for role in experiment.world.seats],
-        "revision": experiment.world.revision,
-        "versions": {0: _versions(experiment.registry)},
+        "name": loaded.name,
+        "experiment": loaded.resolved(),
+        "seats": [attrs.asdict(role) for role in loaded.world.seats],
+        "revision": loaded.world.revision,
+        "versions": {0: _versions(loaded.registry)},
         "next_id": next_id,
     }
-    folder = _make_folder(out, experiment.name)
+    folder = _make_folder(out, loaded.name)
     with _locked(folder):
         _refuse_overwriting(folder)
         writer.create(folder, meta, fixed, populations)
-        stored = Run(folder, registry=experiment.registry)
-        stored.experiment = experiment
+        stored = Run(folder, registry=loaded.registry)
+        stored.experiment = loaded
         _carry_out(stored, crew, {}, progress)
     return stored
 

@@ -101,7 +101,7 @@ class Gnarl:
         weights[linked] += rng.normal(0, self.sigma, np.count_nonzero(linked))
 
     def _toggle_links(self, weights: Floats, rng: np.random.Generator) -> None:
-        count = min(rng.integers(1, self.max_toggles + 1), weights.size)
+        count = min(int(rng.integers(1, self.max_toggles + 1)), weights.size)
         links = rng.choice(weights.size, count, replace=False)
         weights.flat[links] = np.where(weights.flat[links] == 0, rng.uniform(-1, 1, count), 0.0)
 

@@ -56,7 +56,7 @@ class DemeRing(SimpleSelection):
         first = _draw_ranks(size, places, rng)
         second = _draw_ranks(size, places, rng)
         while (same := first == second).any():
-            second[same] = _draw_ranks(size, (np.count_nonzero(same),), rng)
+            second[same] = _draw_ranks(size, second[same].shape, rng)
         deme = np.arange(self.demes)[:, None]
         children, mates = ranked[deme, first], ranked[deme, second]
         crossed = rng.random(places) < self.recombination
@@ -75,4 +75,4 @@ def _ranked(demes: Ints, fitness: Floats) -> Ints:
 def _draw_ranks(size: int, shape: tuple[int, ...], rng: np.random.Generator) -> Ints:
     """Linear ranking: the weights run from `size` for the best down to 1."""
     bounds = np.arange(size, 0, -1).cumsum()
-    return bounds.searchsorted(rng.random(shape) * bounds[-1], side="right")
+    return np.digitize(rng.integers(int(bounds[-1]), size=shape), bounds)

@@ -1,0 +1,90 @@
+"""Playing a batch of contests in lockstep."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from armsrace import Body, Circle, Ints, Outcomes, Policy, Polygon, Trace
+from armsrace_pursuit._pacing import CONTROL_STEP
+from armsrace_pursuit._physics import Physics, plain_mujoco
+from armsrace_pursuit._rules import RULES, TALLY, TRIANGLE, command, judge
+
+if TYPE_CHECKING:
+    from armsrace_pursuit._world import Pursuit
+
+METRE = 100  # of the paper's units
+PAPER_TOP_SPEED = 240
+
+
+def play(
+    world: Pursuit, policies: Sequence[Policy], count: int, traces: Sequence[Trace] | None
+) -> Outcomes:
+    pursuer, evader = policies
+    ring, barrier = world.ring_radius / METRE, world.barrier_radius / METRE
+    speeds = (world.pursuer_speed, world.evader_speed)
+    rules = np.array(
+        [(ring, barrier, world.catch_scale, math.radians(world.max_steer), np.radians(speeds))],
+        RULES,
+    )
+    tallies = np.zeros(count, TALLY)
+    tallies["closest"], tallies["catch_time"] = np.inf, np.nan
+    last_step = round(world.duration / CONTROL_STEP)
+    with plain_mujoco():
+        physics = Physics(count, ring, barrier, world.substeps, max(speeds) / PAPER_TOP_SPEED)
+        physics.place(0, -world.start_radius / METRE)
+        physics.place(1, world.start_radius / METRE)
+        vehicles, rows = physics.vehicles, np.arange(count)
+        for step in range(last_step + 1):
+            time = step * CONTROL_STEP
+            if traces:
+                _record(world, traces, vehicles, rows, time)
+            remaining, seen = np.empty_like(rows), np.empty((2, len(rows), 8))
+            left = judge(vehicles, rules, tallies, time, rows, remaining, seen)
+            if not left or step == last_step:
+                break
+            rows = remaining[:left]
+            actions = pursuer(seen[0, :left], rows), evader(seen[1, :left], rows)
+            command(vehicles, rules, rows, *actions)
+            physics.advance(rows)
+    return _outcomes(world, tallies)
+
+
+def _outcomes(world: Pursuit, tallies: NDArray[Any]) -> Outcomes:
+    """The scores of section 3."""
+    closest, farthest = tallies["closest"] * METRE, tallies["farthest"] * METRE
+    escaped = np.isnan(tallies["catch_time"])
+    escape = (closest + farthest) / 400 - 2
+    catch = (world.duration - tallies["catch_time"]) / 30
+    pursuer = np.where(escaped, -escape, catch)
+    measures = {
+        "catch_time": tallies["catch_time"],
+        "closest": closest,
+        "farthest": farthest,
+        "tipped": tallies["tipped"],
+    }
+    scores = np.column_stack([pursuer, -pursuer])
+    return Outcomes(scores, escaped.astype(np.int64), measures, tallies["void"])
+
+
+def _record(
+    world: Pursuit, traces: Sequence[Trace], vehicles: NDArray[Any], rows: Ints, time: float
+) -> None:
+    outline = Polygon(tuple((x * METRE, y * METRE) for x, y in TRIANGLE))
+    for row in rows:
+        if time == 0:
+            traces[row].add(
+                ring=Body(Circle(world.ring_radius, filled=False)),
+                barrier=Body(Circle(world.barrier_radius)),
+                pursuer=Body(outline, seat=0),
+                evader=Body(outline, seat=1),
+            )
+        pursuer, evader = (
+            (x * METRE, y * METRE, math.atan2(sin, cos))
+            for x, y, cos, sin in vehicles[["x", "y", "cos", "sin"]][row].tolist()
+        )
+        traces[row].frame(time, pursuer=pursuer, evader=evader)

@@ -1,0 +1,126 @@
+"""The sensors and the catch of Hornby & Mirtich (1999), sections 3 and 5. Lengths are in metres."""
+
+import math
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from armsrace import Floats, Ints, kernel
+
+compiled = kernel(numba.njit, error_model="numpy")
+inlined = kernel(numba.njit, error_model="numpy", inline="always")
+
+TRIANGLE = ((0.75, 0.0), (-0.75, 0.4), (-0.75, -0.4))
+"""A vehicle's size: its nose and rear corners, anticlockwise."""
+_RAYS = tuple((math.cos(angle), math.sin(angle)) for angle in map(math.radians, (30, 0, -30, 180)))
+_CIRCUMRADIUS = max(math.hypot(*corner) for corner in TRIANGLE)
+_TIPPED = 0.5  # The cosine of a tilt from which there is no way back.
+
+RULES = np.dtype(
+    [
+        *((name, float) for name in ("ring", "barrier", "catch_scale", "lock")),
+        ("top_speeds", float, 2),
+    ]
+)
+TALLY = np.dtype(
+    [
+        *((name, float) for name in ("closest", "farthest", "catch_time")),
+        ("tipped", np.uint8, 2),
+        ("void", bool),
+    ],
+    align=True,
+)
+
+
+@compiled
+def command(
+    vehicles: NDArray[Any], settings: NDArray[Any], rows: Ints, pursuer: Floats, evader: Floats
+) -> None:
+    """Turn actions into a desired wheel speed and steering angle."""
+    rules = settings[0]
+    for k in range(len(rows)):
+        first, second = vehicles[rows[k], 0], vehicles[rows[k], 1]
+        first.wheel_command = pursuer[k, 0] * rules.top_speeds[0]
+        first.steer_command = pursuer[k, 1] * rules.lock
+        second.wheel_command = evader[k, 0] * rules.top_speeds[1]
+        second.steer_command = evader[k, 1] * rules.lock
+
+
+@compiled
+def judge(
+    vehicles: NDArray[Any],
+    settings: NDArray[Any],
+    tallies: NDArray[Any],
+    time: float,
+    rows: Ints,
+    remaining: Ints,
+    observations: Floats,
+) -> int:
+    """Update the tallies, and count the contests that go on. Fill in their rows and sensors."""
+    rules, count = settings[0], 0
+    for row in rows:
+        pursuer, evader, tally = vehicles[row, 0], vehicles[row, 1], tallies[row]
+        if pursuer.diverged or evader.diverged:
+            tally.void = True
+            continue
+        distance = math.sqrt((pursuer.x - evader.x) ** 2 + (pursuer.y - evader.y) ** 2)
+        tally.closest, tally.farthest = min(tally.closest, distance), max(tally.farthest, distance)
+        tally.tipped[0] |= pursuer.upright < _TIPPED
+        tally.tipped[1] |= evader.upright < _TIPPED
+        scale = rules.catch_scale
+        if distance <= 2 * scale * _CIRCUMRADIUS and not (
+            _separates(pursuer, evader, scale) or _separates(evader, pursuer, scale)
+        ):
+            tally.catch_time = time
+            continue
+        for seat in range(2):
+            own, other = vehicles[row, seat], vehicles[row, 1 - seat]
+            ahead, left = _as_seen_by(own, other.x, other.y)
+            observations[seat, count, 0] = own.wheel / rules.top_speeds[seat]
+            observations[seat, count, 1] = own.steer / rules.lock
+            observations[seat, count, 2] = math.atan2(left, ahead) * (1 / math.pi)
+            observations[seat, count, 3] = distance / rules.ring - 1
+            ahead, left = _as_seen_by(own, 0.0, 0.0)
+            for ray in range(len(_RAYS)):
+                wall = _wall_distance(ahead, left, _RAYS[ray], rules.ring, rules.barrier)
+                observations[seat, count, 4 + ray] = wall / rules.ring - 1
+        remaining[count] = row
+        count += 1
+    return count
+
+
+@inlined
+def _as_seen_by(vehicle: Any, x: float, y: float) -> tuple[float, float]:
+    """How far a point is ahead of the vehicle, and to its left."""
+    dx, dy = x - vehicle.x, y - vehicle.y
+    return vehicle.cos * dx + vehicle.sin * dy, vehicle.cos * dy - vehicle.sin * dx
+
+
+@inlined
+def _wall_distance(
+    ahead: float, left: float, ray: tuple[float, float], ring: float, barrier: float
+) -> float:
+    """How far a ray runs, from a vehicle that sees the walls' centre at (`ahead`, `left`)."""
+    along, miss = ahead * ray[0] + left * ray[1], (left * ray[0] - ahead * ray[1]) ** 2
+    blocked = (along > 0) & (miss < barrier**2)
+    half_chord = math.sqrt(max((barrier**2 if blocked else ring**2) - miss, 0.0))
+    return max(along - half_chord if blocked else along + half_chord, 0.0)
+
+
+@compiled
+def _separates(own: Any, other: Any, scale: float) -> bool:
+    """Whether the whole of the other's triangle lies beyond one edge of the own."""
+    ahead, left = _as_seen_by(own, other.x, other.y)
+    cos = own.cos * other.cos + own.sin * other.sin
+    sin = own.cos * other.sin - own.sin * other.cos
+    for edge in range(3):
+        (x0, y0), (x1, y1) = TRIANGLE[edge], TRIANGLE[(edge + 1) % 3]
+        beyond = True
+        for u, v in TRIANGLE:
+            x, y = ahead / scale + u * cos - v * sin, left / scale + u * sin + v * cos
+            beyond &= (x1 - x0) * (y - y0) < (y1 - y0) * (x - x0)
+        if beyond:
+            return True
+    return False

@@ -1,0 +1,77 @@
+"""The world's settings."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import attrs
+
+from armsrace import Outcomes, Policy, Role, Script, Seeds, SettingError, Trace, setting
+from armsrace_pursuit._scripts import CHASE, FLEE, Driver
+
+_ROOM = 100  # What a vehicle needs between its centre and a wall.
+
+
+@attrs.frozen
+class Pursuit:
+    """One tricycle chases another round a barrier in a ring (Hornby & Mirtich 1999).
+
+    Inputs: wheel speed, steering angle, the other's bearing and distance, and the distance to a
+    wall at 30, 0, -30 and 180 degrees. Outputs: wheel speed and steering angle.
+    Lengths are in the paper's units, in which a vehicle is 150 long.
+    """
+
+    duration: float = setting(90.0, "Seconds, in steps of 0.25", minimum=0.25, maximum=3600)
+    ring_radius: float = setting(700.0, "Of the outer wall", minimum=300, maximum=10_000)
+    barrier_radius: float = setting(100.0, "Of the central barrier", minimum=25, maximum=5000)
+    start_radius: float = setting(400.0, "Each vehicle's distance from the centre at the start")
+    pursuer_speed: float = setting(
+        240.0, "Top wheel speed, degrees a second", minimum=1, maximum=720
+    )
+    evader_speed: float = setting(
+        200.0, "Top wheel speed, degrees a second", minimum=1, maximum=720
+    )
+    max_steer: float = setting(40.0, "Full lock, in degrees", minimum=1, maximum=60)
+    catch_scale: float = setting(
+        1.3, "The catch triangles' size, as a multiple of the vehicle's", minimum=0.01, maximum=10
+    )
+    substeps: int | None = setting(
+        None,
+        "Physics steps for each control step: 125 gives 2 ms. Left out, as few as each vehicle needs",
+        minimum=2,
+        maximum=1000,
+    )
+
+    seats = (Role("pursuer", inputs=8, outputs=2), Role("evader", inputs=8, outputs=2))
+    revision = 1
+
+    def __attrs_post_init__(self) -> None:
+        if self.duration % 0.25:
+            nearest = round(self.duration * 4) / 4
+            raise SettingError("duration", f"must be a multiple of 0.25, such as {nearest}")
+        low, high = self.barrier_radius + _ROOM, self.ring_radius - _ROOM
+        if low > high:
+            raise SettingError(
+                "ring_radius",
+                f"must be at least {low + _ROOM:g}, to leave room round the barrier, "
+                f"not {self.ring_radius:g}",
+            )
+        if not low <= self.start_radius <= high:
+            raise SettingError(
+                "start_radius",
+                f"must be from {low:g} to {high:g}, to be clear of barrier_radius and ring_radius, "
+                f"not {self.start_radius:g}",
+            )
+
+    @property
+    def scripts(self) -> Mapping[str, Script]:
+        return {
+            "chase": Script("pursuer", partial(Driver, CHASE, self.ring_radius)),
+            "flee": Script("evader", partial(Driver, FLEE, self.ring_radius)),
+        }
+
+    def play(
+        self, policies: Sequence[Policy], seeds: Seeds, trace: Sequence[Trace] | None, /
+    ) -> Outcomes:
+        from armsrace_pursuit._contests import play  # MuJoCo and numba are slow to import.
+
+        return play(self, policies, len(seeds), trace)
