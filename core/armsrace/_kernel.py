@@ -9,8 +9,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 def kernel(njit: Callable[..., Any], **options: Any) -> Callable[[F], F]:
     """A decorator that compiles with `numba.njit`, caching on disk wherever that is possible.
 
-    The plugin passes `njit` in, because the core does not depend on numba.
+    The plugin passes `njit` in, because the core does not depend on numba. A kernel fills
+    arrays that it is given and cannot allocate, which spares it reference counting. Division by
+    zero gives inf or NaN, as in NumPy.
     """
+    options = {"error_model": "numpy", "_nrt": False, **options}
 
     def decorate(function: F) -> F:
         try:

@@ -1,60 +1,43 @@
 """Playing a batch of contests in lockstep."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from armsrace import Body, Circle, Ints, Outcomes, Policy, Polygon, Trace
+from armsrace import Body, Bools, Circle, Ints, Outcomes, Policy, Polygon, Trace
 from armsrace_pursuit._pacing import CONTROL_STEP
 from armsrace_pursuit._physics import Physics, plain_mujoco
-from armsrace_pursuit._rules import RULES, TALLY, TRIANGLE, command, judge
-
-if TYPE_CHECKING:
-    from armsrace_pursuit._world import Pursuit
-
-METRE = 100  # of the paper's units
-PAPER_TOP_SPEED = 240
+from armsrace_pursuit._rules import TALLY, TRIANGLE, judge
+from armsrace_pursuit._world import METRE, Pursuit
 
 
 def play(
     world: Pursuit, policies: Sequence[Policy], count: int, traces: Sequence[Trace] | None
 ) -> Outcomes:
     pursuer, evader = policies
-    ring, barrier = world.ring_radius / METRE, world.barrier_radius / METRE
-    speeds = (world.pursuer_speed, world.evader_speed)
-    rules = np.array(
-        [(ring, barrier, world.catch_scale, math.radians(world.max_steer), np.radians(speeds))],
-        RULES,
-    )
     tallies = np.zeros(count, TALLY)
     tallies["closest"], tallies["catch_time"] = np.inf, np.nan
     last_step = round(world.duration / CONTROL_STEP)
     with plain_mujoco():
-        physics = Physics(count, ring, barrier, world.substeps, max(speeds) / PAPER_TOP_SPEED)
-        physics.place(0, -world.start_radius / METRE)
-        physics.place(1, world.start_radius / METRE)
-        vehicles, rows = physics.vehicles, np.arange(count)
+        physics = Physics(world, count)
+        vehicles, rig, rows = physics.vehicles, physics.rig, np.arange(count)
         for step in range(last_step + 1):
             time = step * CONTROL_STEP
             if traces:
                 _record(world, traces, vehicles, rows, time)
             remaining, seen = np.empty_like(rows), np.empty((2, len(rows), 8))
-            left = judge(vehicles, rules, tallies, time, rows, remaining, seen)
+            left = judge(vehicles, rig, world.catch_scale, tallies, time, rows, remaining, seen)
             if not left or step == last_step:
                 break
             rows = remaining[:left]
-            actions = pursuer(seen[0, :left], rows), evader(seen[1, :left], rows)
-            command(vehicles, rules, rows, *actions)
-            physics.advance(rows)
-    return _outcomes(world, tallies)
+            physics.advance(rows, pursuer(seen[0, :left], rows), evader(seen[1, :left], rows))
+    return _outcomes(world, tallies, physics.diverged())
 
 
-def _outcomes(world: Pursuit, tallies: NDArray[Any]) -> Outcomes:
+def _outcomes(world: Pursuit, tallies: NDArray[Any], diverged: Bools) -> Outcomes:
     """The scores of section 3."""
     closest, farthest = tallies["closest"] * METRE, tallies["farthest"] * METRE
     escaped = np.isnan(tallies["catch_time"])
@@ -68,7 +51,7 @@ def _outcomes(world: Pursuit, tallies: NDArray[Any]) -> Outcomes:
         "tipped": tallies["tipped"],
     }
     scores = np.column_stack([pursuer, -pursuer])
-    return Outcomes(scores, escaped.astype(np.int64), measures, tallies["void"])
+    return Outcomes(scores, escaped.astype(np.int64), measures, diverged)
 
 
 def _record(

@@ -1,4 +1,4 @@
-"""Choosing each vehicle's step, and moving its state to and from the batch that has that step.
+"""Choosing each vehicle's step, and keeping its state in the batch that has that step.
 
 MuJoCo does all the physics. A step costs the same however long it is, and most of the time one
 for each control step is enough, so each vehicle gets short steps only while it needs them.
@@ -11,31 +11,42 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from armsrace import Floats, Ints, kernel
+from armsrace import Bools, Floats, Ints, kernel
 
-compiled = kernel(numba.njit, error_model="numpy")
-inlined = kernel(numba.njit, error_model="numpy", inline="always")
+compiled, inlined = kernel(numba.njit), kernel(numba.njit, inline="always")
 
 CONTROL_STEP = 0.25
 
-PACES = ((1, 1), (1, 2), (1, 6), (2, 3))
+PACES = ((1, 1), (1, 2), (1, 4), (2, 3))
 """The vehicles in one simulation, and its steps for each control step."""
 CALM, STRAINED, TIPPING, TOGETHER = range(4)
 RESTING = -1
 
 _POSITIONS, _VELOCITIES, _CONTROLS = 11, 10, 4
+"""MuJoCo's numbers for a vehicle: the chassis, the rear wheels, the fork and the front wheel."""
+STATE_FIELDS = ("qpos", "qvel", "warmstart", "ctrl")
+
 VEHICLE = np.dtype(
     [
-        # Commands, in rad/s and rad, and those of the last step.
-        *((name, float) for name in ("wheel_command", "steer_command", "last_wheel", "last_steer")),
-        # What the rules may read. `upright` is the cosine of the tilt.
+        # What the rules read. `upright` is the cosine of the tilt, and `wheel` is in rad/s.
         *((name, float) for name in ("x", "y", "cos", "sin", "upright", "wheel", "steer")),
         ("diverged", bool),
+        # The last step: its pace, its commands, and whether it changed anything.
         ("settled", bool),
-        # MuJoCo's state: the chassis, the rear wheels, the fork and the front wheel.
-        ("qpos", float, _POSITIONS),
+        ("pace", np.int32),
+        ("wheel_command", float),
+        ("steer_command", float),
         ("qvel", float, _VELOCITIES),
-        ("warmstart", float, _VELOCITIES),
+    ],
+    align=True,
+)
+RIG = np.dtype(
+    [
+        *((name, float) for name in ("ring", "barrier", "lock")),
+        ("top_speeds", float, 2),
+        ("always_together", bool),
+        # For each pace, where these fields start in a row of its batch's state.
+        *((name, np.int64, len(PACES)) for name in STATE_FIELDS),
     ],
     align=True,
 )
@@ -46,9 +57,10 @@ _RADIUS = math.hypot(_HALF_LENGTH, _HALF_WIDTH) + _THICKNESS
 _CLEARANCE = 0.05
 
 # Thresholds in SI units, set against the fidelity benchmark.
-_STILL = 0.003  # A speed, or a change in one, that counts as none.
-_SLIPPING = 0.5  # The wheel speed from which pushing at a wall makes the tyres slip.
-_HARD_TURN, _TIPPING_TURN = 0.4, 0.66  # Sideways accelerations.
+_STILL = 0.004  # A speed, or a change in one, that counts as none.
+_CREEPING = 0.05  # A speed too low to tip at.
+_SLIPPING = 1.5  # The wheel speed from which pushing at a wall makes the tyres slip.
+_HARD_TURN, _LIFTING_TURN, _TIPPING_TURN = 0.4, 0.47, 0.66  # Sideways accelerations.
 _LEANING, _FALLEN, _ROLLING = 0.98, 0.5, 0.5  # Two values of `upright`, and a rate of tilt.
 _ABSURD = 1e3  # MuJoCo's own limit is 1e10.
 
@@ -59,26 +71,26 @@ def _speed(vehicle: Any) -> float:
 
 
 @inlined
-def _pace(vehicle: Any, ring: float, barrier: float) -> int:
-    if (
-        vehicle.settled
-        and abs(vehicle.wheel_command - vehicle.last_wheel) < _STILL
-        and abs(vehicle.steer_command - vehicle.last_steer) < _STILL
-    ):
+def _pace(vehicle: Any, wheel: float, steer: float, rig: Any) -> int:
+    """The pace for a vehicle that is on its own and has these commands."""
+    news = max(abs(wheel - vehicle.wheel_command), abs(steer - vehicle.steer_command))
+    if vehicle.settled and news < _STILL:
         return RESTING
     velocity, speed = vehicle.qvel, _speed(vehicle)
     if velocity[3] ** 2 + velocity[4] ** 2 > _ROLLING**2:
         return TIPPING
     if vehicle.upright < _FALLEN:
         return CALM
-    lock = max(abs(vehicle.steer), abs(vehicle.steer_command))
-    tangent = lock * (1 + 0.4 * lock * lock)  # The wheelbase is 1 m, so this is the curvature.
-    if speed * speed * tangent > _TIPPING_TURN or (vehicle.upright < _LEANING and speed > 0.05):
+    lock = max(abs(vehicle.steer), abs(steer))
+    curvature = lock * (1 + 0.4 * lock * lock)  # Nearly tan(lock), over a wheelbase of 1 m.
+    turn, coming_turn = speed * abs(velocity[5]), speed * speed * curvature
+    leaning = vehicle.upright < _LEANING and speed > _CREEPING
+    if leaning or turn > _LIFTING_TURN or coming_turn > _TIPPING_TURN:
         return TIPPING
-    if speed * abs(velocity[5]) > _HARD_TURN:
+    if turn > _HARD_TURN:
         return STRAINED
     driving = max(abs(velocity[6]), abs(velocity[7]), abs(velocity[9])) > _SLIPPING
-    return STRAINED if driving and _reaches_wall(vehicle, ring, barrier) else CALM
+    return STRAINED if driving & _reaches_wall(vehicle, rig.ring, rig.barrier) else CALM
 
 
 @inlined
@@ -93,100 +105,103 @@ def _reaches_wall(vehicle: Any, ring: float, barrier: float) -> bool:
     along = min(max(ahead, -_HALF_LENGTH), _HALF_LENGTH)
     side = (ahead - along) ** 2 + max(aside - _HALF_WIDTH * (1 - along / _HALF_LENGTH) / 2, 0) ** 2
     skin = _THICKNESS + _CLEARANCE
-    return bool(max(nose, corner) > (ring - skin) ** 2 or side < (barrier + skin) ** 2)
+    return bool((max(nose, corner) > (ring - skin) ** 2) | (side < (barrier + skin) ** 2))
 
 
 @compiled
-def load(
+def dispatch(
     vehicles: NDArray[Any],
+    rigs: NDArray[Any],
     rows: Ints,
-    limits: tuple[float, float, bool],
+    first_actions: Floats,
+    second_actions: Floats,
     states: tuple[Floats, ...],
-    layout: Ints,
-    occupants: Ints,
-    counts: Ints,
-) -> None:
-    """Give each vehicle of these contests a place in the batch of its pace."""
-    ring, barrier, always_together = limits
-    counts[:] = 0
-    for row in rows:
-        first, second = vehicles[2 * row], vehicles[2 * row + 1]
-        reach = 2 * (_RADIUS + _CLEARANCE) + CONTROL_STEP * (_speed(first) + _speed(second))
-        near = always_together or (first.x - second.x) ** 2 + (first.y - second.y) ** 2 < reach**2
-        for index in (2 * row, 2 * row + 1):
-            pace = TOGETHER if near else _pace(vehicles[index], ring, barrier)
-            if pace != RESTING:
-                occupants[pace, counts[pace]] = index
-                counts[pace] += 1
+    active: Bools,
+) -> int:
+    """Command these contests' vehicles, and mark the simulations that are to step as `active`.
 
-    for pace in range(len(states)):
-        state = states[pace]
-        for place in range(counts[pace]):
-            vehicle = vehicles[occupants[pace, place]]
-            slot, qpos, qvel, warmstart, ctrl = _address(layout, pace, place)
-            for i in range(_POSITIONS):
-                state[slot, qpos + i] = vehicle.qpos[i]
-            for i in range(_VELOCITIES):
-                state[slot, qvel + i] = vehicle.qvel[i]
-                state[slot, warmstart + i] = vehicle.warmstart[i]
-            for i in range(_CONTROLS - 1):
-                state[slot, ctrl + i] = vehicle.wheel_command
-            state[slot, ctrl + _CONTROLS - 1] = vehicle.steer_command
-            vehicle.last_wheel, vehicle.last_steer = vehicle.wheel_command, vehicle.steer_command
+    Returns a bit for each pace that has any.
+    """
+    rig, paces = rigs[0], 0
+    active[:] = False
+    for k in range(len(rows)):
+        row = rows[k]
+        first, second = vehicles[row, 0], vehicles[row, 1]
+        reach = 2 * (_RADIUS + _CLEARANCE) + CONTROL_STEP * (_speed(first) + _speed(second))
+        near = (first.x - second.x) ** 2 + (first.y - second.y) ** 2 < reach**2
+        for seat in range(2):
+            vehicle = vehicles[row, seat]
+            wheel = (second_actions[k, 0] if seat else first_actions[k, 0]) * rig.top_speeds[seat]
+            steer = (second_actions[k, 1] if seat else first_actions[k, 1]) * rig.lock
+            pace = TOGETHER if near or rig.always_together else _pace(vehicle, wheel, steer, rig)
+            if pace == RESTING:
+                continue
+            if pace != vehicle.pace:
+                _move(states, rigs, row, seat, vehicle.pace, pace)
+            vehicle.pace, vehicle.wheel_command, vehicle.steer_command = pace, wheel, steer
+            slot, nth = _place(row, seat, pace)
+            ctrl = _field(states, pace, slot, rig.ctrl[pace], nth, _CONTROLS)
+            ctrl[0] = ctrl[1] = ctrl[2] = wheel
+            ctrl[3] = steer
+            active[pace, slot] = True
+            paces |= 1 << pace
+    return paces
 
 
 @compiled
-def unload(
-    vehicles: NDArray[Any],
-    states: tuple[Floats, ...],
-    warnings: tuple[Ints, ...],
-    layout: Ints,
-    occupants: Ints,
-    counts: Ints,
+def collect(
+    vehicles: NDArray[Any], rigs: NDArray[Any], rows: Ints, states: tuple[Floats, ...]
 ) -> None:
-    """Take back the vehicles that `load` placed."""
-    for pace in range(len(states)):
-        state, warned = states[pace], warnings[pace]
-        for place in range(counts[pace]):
-            vehicle = vehicles[occupants[pace, place]]
-            slot, qpos, qvel, warmstart, _ = _address(layout, pace, place)
-            size = change = motion = 0.0
-            for i in range(_POSITIONS):
-                vehicle.qpos[i] = state[slot, qpos + i]
+    """Bring these contests' vehicles up to date with their simulations."""
+    rig = rigs[0]
+    for row in rows:
+        for seat in range(2):
+            vehicle = vehicles[row, seat]
+            pace = vehicle.pace
+            slot, nth = _place(row, seat, pace)
+            qvel = _field(states, pace, slot, rig.qvel[pace], nth, _VELOCITIES)
+            change = motion = 0.0
             for i in range(_VELOCITIES):
-                velocity = state[slot, qvel + i]
-                size += abs(velocity)
-                change += abs(velocity - vehicle.qvel[i])
-                motion += abs(velocity) if i < 6 else 0.0
-                vehicle.qvel[i], vehicle.warmstart[i] = velocity, state[slot, warmstart + i]
+                change += abs(qvel[i] - vehicle.qvel[i])
+                motion += abs(qvel[i]) if i < 6 else 0.0
+                vehicle.qvel[i] = qvel[i]
             vehicle.settled = max(change, motion) < 2 * _STILL
-            for kind in range(warned.shape[1]):
-                if warned[slot, kind, 1]:
-                    warned[slot, kind, 1] = 0  # The slot's next occupant is not to blame.
-                    vehicle.diverged = True
-            vehicle.diverged |= not size < _ABSURD
-            _update_view(vehicle)
+            vehicle.diverged |= not change < _ABSURD
+
+            qpos = _field(states, pace, slot, rig.qpos[pace], nth, _POSITIONS)
+            w, x, y, z = qpos[3], qpos[4], qpos[5], qpos[6]
+            heading_x, heading_y = 1 - 2 * (y * y + z * z), 2 * (x * y + w * z)
+            scale = 1 / math.sqrt(heading_x**2 + heading_y**2 + 1e-300)
+            vehicle.x, vehicle.y = qpos[0], qpos[1]
+            vehicle.cos, vehicle.sin = heading_x * scale, heading_y * scale
+            vehicle.upright = 1 - 2 * (x * x + y * y)
+            vehicle.wheel, vehicle.steer = qvel[6], qpos[9]
 
 
 @inlined
-def _address(layout: Ints, pace: int, place: int) -> tuple[int, int, int, int, int]:
-    """The simulation that holds a place, and the columns of that vehicle's fields."""
-    slot, nth = (place >> 1, place & 1) if pace == TOGETHER else (place, 0)
-    return (
-        slot,
-        layout[pace, 0] + nth * _POSITIONS,
-        layout[pace, 1] + nth * _VELOCITIES,
-        layout[pace, 2] + nth * _VELOCITIES,
-        layout[pace, 3] + nth * _CONTROLS,
-    )
+def _place(row: int, seat: int, pace: int) -> tuple[int, int]:
+    """A vehicle's simulation in the batch of a pace, and which of its vehicles it is."""
+    return (row, seat) if pace == TOGETHER else (2 * row + seat, 0)
 
 
 @inlined
-def _update_view(vehicle: Any) -> None:
-    w, x, y, z = vehicle.qpos[3], vehicle.qpos[4], vehicle.qpos[5], vehicle.qpos[6]
-    heading_x, heading_y = 1 - 2 * (y * y + z * z), 2 * (x * y + w * z)
-    scale = 1 / math.sqrt(heading_x**2 + heading_y**2 + 1e-300)
-    vehicle.x, vehicle.y = vehicle.qpos[0], vehicle.qpos[1]
-    vehicle.cos, vehicle.sin = heading_x * scale, heading_y * scale
-    vehicle.upright = 1 - 2 * (x * x + y * y)
-    vehicle.wheel, vehicle.steer = vehicle.qvel[6], vehicle.qpos[9]
+def _field(
+    states: tuple[Floats, ...], pace: int, slot: int, start: int, nth: int, size: int
+) -> Floats:
+    first = start + nth * size
+    return states[pace][slot, first : first + size]
+
+
+@compiled
+def _move(
+    states: tuple[Floats, ...], rigs: NDArray[Any], row: int, seat: int, old: int, new: int
+) -> None:
+    rig = rigs[0]
+    old_slot, old_nth = _place(row, seat, old)
+    new_slot, new_nth = _place(row, seat, new)
+    fields = ((rig.qpos, _POSITIONS), (rig.qvel, _VELOCITIES), (rig.warmstart, _VELOCITIES))
+    for starts, size in fields:
+        source = _field(states, old, old_slot, starts[old], old_nth, size)
+        target = _field(states, new, new_slot, starts[new], new_nth, size)
+        for i in range(size):
+            target[i] = source[i]

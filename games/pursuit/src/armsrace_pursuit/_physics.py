@@ -3,16 +3,26 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import mujoco
 import numpy as np
 from mujoco.batch import Batch, SimulationError
 
-from armsrace import Ints
-from armsrace_pursuit import _pacing
+from armsrace import Bools, Floats, Ints
 from armsrace_pursuit._model import build_model
-from armsrace_pursuit._pacing import CONTROL_STEP, PACES, TOGETHER, VEHICLE
+from armsrace_pursuit._pacing import (
+    CALM,
+    CONTROL_STEP,
+    PACES,
+    RIG,
+    STATE_FIELDS,
+    VEHICLE,
+    collect,
+    dispatch,
+)
+from armsrace_pursuit._world import METRE, Pursuit
+
+_PAPER_TOP_SPEED = 240  # Faster vehicles get proportionally more steps.
 
 _CALLBACKS = (
     *("act_bias", "act_dyn", "act_gain", "contactfilter"),
@@ -21,59 +31,54 @@ _CALLBACKS = (
 
 
 class Physics:
-    """The vehicles of a batch of contests. Lengths are in metres.
+    """The vehicles of a batch of contests, in SI units. They start on the x axis, facing +x."""
 
-    With `substeps`, every contest takes that many steps for each control step. Otherwise each
-    vehicle takes as few as its situation allows, times `haste` if it is faster than the paper's.
-    """
-
-    def __init__(
-        self, contests: int, ring: float, barrier: float, substeps: int | None, haste: float
-    ) -> None:
-        self.vehicles = np.zeros((contests, 2), VEHICLE)
-        self._limits = (ring, barrier, substeps is not None)
-        self._substeps = [substeps or steps * math.ceil(haste) for _, steps in PACES]
+    def __init__(self, world: Pursuit, contests: int) -> None:
+        ring, barrier = world.ring_radius / METRE, world.barrier_radius / METRE
+        speeds = (world.pursuer_speed, world.evader_speed)
+        haste = math.ceil(max(speeds) / _PAPER_TOP_SPEED)
+        self._substeps = [world.substeps or steps * haste for _, steps in PACES]
         self._batches = [
-            Batch(
-                build_model(size, CONTROL_STEP / steps, ring, barrier),
-                2 * contests // size,
-                nthread=1,
-            )
+            Batch(build_model(size, CONTROL_STEP / steps, ring, barrier), 2 * contests // size, 1)
             for (size, _), steps in zip(PACES, self._substeps, strict=True)
         ]
         self._states = tuple(batch.state for batch in self._batches)
-        self._warnings = tuple(batch.warning for batch in self._batches)
-        self._layout = np.array([_layout(batch) for batch in self._batches])
-        self._slots = np.arange(2 * contests, dtype=np.int32)
-        self._occupants = np.zeros((len(PACES), 2 * contests), np.int64)
-        self._counts = np.zeros(len(PACES), np.int64)
-        self._flat = self.vehicles.reshape(-1)
+        self._active = np.zeros((len(PACES), 2 * contests), np.bool_)
+        self._masks = [
+            mask[: each.nsim] for mask, each in zip(self._active, self._batches, strict=True)
+        ]
 
-    def place(self, seat: int, x: float) -> None:
-        """Stand the seat's vehicles on the x axis, facing +x."""
-        vehicles = self.vehicles[:, seat]
-        vehicles["qpos"] = self._batches[TOGETHER].model.qpos0[: VEHICLE["qpos"].shape[0]]
-        vehicles["qpos"][:, 0] = x
-        vehicles["x"], vehicles["cos"], vehicles["upright"] = x, 1, 1
+        self.rig = np.zeros(1, RIG)
+        self.rig["ring"], self.rig["barrier"] = ring, barrier
+        self.rig["lock"], self.rig["top_speeds"] = np.radians(world.max_steer), np.radians(speeds)
+        self.rig["always_together"] = world.substeps is not None
+        for name in STATE_FIELDS:  # A state holds its fields in the order of their bits.
+            earlier = int(getattr(mujoco.mjtState, f"mjSTATE_{name.upper()}")) - 1
+            self.rig[name] = [mujoco.mj_stateSize(each.model, earlier) for each in self._batches]
 
-    def advance(self, rows: Ints) -> None:
-        """Simulate one control step of these contests, under their vehicles' commands."""
-        flat, occupants, counts = self._flat, self._occupants, self._counts
-        _pacing.load(flat, rows, self._limits, self._states, self._layout, occupants, counts)
-        for pace, count in enumerate(counts.tolist()):
-            if count:
-                size = PACES[pace][0]
+        self.vehicles = np.zeros((contests, 2), VEHICLE)
+        xs = np.tile((-1, 1), contests) * world.start_radius / METRE
+        self._states[CALM][:, self.rig["qpos"][0, CALM]] = xs
+        collect(self.vehicles, self.rig, np.arange(contests), self._states)
+        self.vehicles["settled"] = False
+
+    def advance(self, rows: Ints, pursuer: Floats, evader: Floats) -> None:
+        """Simulate one control step of these contests, given each seat's actions."""
+        vehicles, rig, states = self.vehicles, self.rig, self._states
+        paces = dispatch(vehicles, rig, rows, pursuer, evader, states, self._active)
+        for pace, batch in enumerate(self._batches):
+            if paces >> pace & 1:
                 try:
-                    self._batches[pace].step(self._slots[: count // size], self._substeps[pace])
+                    batch.step(self._masks[pace], self._substeps[pace])
                 except SimulationError as error:
-                    flat["diverged"][occupants[pace, error.ids * size]] = True
-        _pacing.unload(flat, self._states, self._warnings, self._layout, occupants, counts)
+                    vehicles["diverged"].reshape(batch.nsim, -1)[error.ids] = True
+        collect(vehicles, rig, rows, states)
 
-
-def _layout(batch: Any) -> list[int]:
-    """The columns of the batch's state at which positions, velocities and so on start."""
-    fields = (batch.qpos, batch.qvel, batch.qacc_warmstart, batch.ctrl)
-    return [(each.ctypes.data - batch.state.ctypes.data) // each.itemsize for each in fields]
+    def diverged(self) -> Bools:
+        """The contests that have blown up, or that MuJoCo has warned of."""
+        contests = len(self.vehicles)
+        warnings = [batch.warning[:, :, 1].reshape(contests, -1) for batch in self._batches]
+        return np.asarray(np.hstack([self.vehicles["diverged"], *warnings]).any(axis=1))
 
 
 @contextmanager

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from armsrace import Floats, Ints, kernel
 
-compiled = kernel(numba.njit, error_model="numpy")
-inlined = kernel(numba.njit, error_model="numpy", inline="always")
+compiled, inlined = kernel(numba.njit), kernel(numba.njit, inline="always")
 
 TRIANGLE = ((0.75, 0.0), (-0.75, 0.4), (-0.75, -0.4))
 """A vehicle's size: its nose and rear corners, anticlockwise."""
@@ -18,58 +17,40 @@ _RAYS = tuple((math.cos(angle), math.sin(angle)) for angle in map(math.radians, 
 _CIRCUMRADIUS = max(math.hypot(*corner) for corner in TRIANGLE)
 _TIPPED = 0.5  # The cosine of a tilt from which there is no way back.
 
-RULES = np.dtype(
-    [
-        *((name, float) for name in ("ring", "barrier", "catch_scale", "lock")),
-        ("top_speeds", float, 2),
-    ]
-)
 TALLY = np.dtype(
     [
         *((name, float) for name in ("closest", "farthest", "catch_time")),
         ("tipped", np.uint8, 2),
-        ("void", bool),
     ],
     align=True,
 )
 
 
 @compiled
-def command(
-    vehicles: NDArray[Any], settings: NDArray[Any], rows: Ints, pursuer: Floats, evader: Floats
-) -> None:
-    """Turn actions into a desired wheel speed and steering angle."""
-    rules = settings[0]
-    for k in range(len(rows)):
-        first, second = vehicles[rows[k], 0], vehicles[rows[k], 1]
-        first.wheel_command = pursuer[k, 0] * rules.top_speeds[0]
-        first.steer_command = pursuer[k, 1] * rules.lock
-        second.wheel_command = evader[k, 0] * rules.top_speeds[1]
-        second.steer_command = evader[k, 1] * rules.lock
-
-
-@compiled
 def judge(
     vehicles: NDArray[Any],
-    settings: NDArray[Any],
+    rigs: NDArray[Any],
+    scale: float,
     tallies: NDArray[Any],
     time: float,
     rows: Ints,
     remaining: Ints,
     observations: Floats,
 ) -> int:
-    """Update the tallies, and count the contests that go on. Fill in their rows and sensors."""
-    rules, count = settings[0], 0
+    """Update the tallies, and count the contests that go on. Fill in their rows and sensors.
+
+    `scale` is the size of the catch triangles.
+    """
+    rig, count = rigs[0], 0
+    per_radius = 1 / rig.ring
     for row in rows:
         pursuer, evader, tally = vehicles[row, 0], vehicles[row, 1], tallies[row]
         if pursuer.diverged or evader.diverged:
-            tally.void = True
             continue
         distance = math.sqrt((pursuer.x - evader.x) ** 2 + (pursuer.y - evader.y) ** 2)
         tally.closest, tally.farthest = min(tally.closest, distance), max(tally.farthest, distance)
         tally.tipped[0] |= pursuer.upright < _TIPPED
         tally.tipped[1] |= evader.upright < _TIPPED
-        scale = rules.catch_scale
         if distance <= 2 * scale * _CIRCUMRADIUS and not (
             _separates(pursuer, evader, scale) or _separates(evader, pursuer, scale)
         ):
@@ -78,14 +59,14 @@ def judge(
         for seat in range(2):
             own, other = vehicles[row, seat], vehicles[row, 1 - seat]
             ahead, left = _as_seen_by(own, other.x, other.y)
-            observations[seat, count, 0] = own.wheel / rules.top_speeds[seat]
-            observations[seat, count, 1] = own.steer / rules.lock
-            observations[seat, count, 2] = math.atan2(left, ahead) * (1 / math.pi)
-            observations[seat, count, 3] = distance / rules.ring - 1
+            observations[seat, count, 0] = own.wheel / rig.top_speeds[seat]
+            observations[seat, count, 1] = own.steer / rig.lock
+            observations[seat, count, 2] = _bearing(ahead, left, distance)
+            observations[seat, count, 3] = distance * per_radius - 1
             ahead, left = _as_seen_by(own, 0.0, 0.0)
             for ray in range(len(_RAYS)):
-                wall = _wall_distance(ahead, left, _RAYS[ray], rules.ring, rules.barrier)
-                observations[seat, count, 4 + ray] = wall / rules.ring - 1
+                wall = _wall_distance(ahead, left, _RAYS[ray], rig.ring, rig.barrier)
+                observations[seat, count, 4 + ray] = wall * per_radius - 1
         remaining[count] = row
         count += 1
     return count
@@ -96,6 +77,13 @@ def _as_seen_by(vehicle: Any, x: float, y: float) -> tuple[float, float]:
     """How far a point is ahead of the vehicle, and to its left."""
     dx, dy = x - vehicle.x, y - vehicle.y
     return vehicle.cos * dx + vehicle.sin * dy, vehicle.cos * dy - vehicle.sin * dx
+
+
+@inlined
+def _bearing(ahead: float, left: float, distance: float) -> float:
+    """atan2(left, ahead) / pi, from the tangent of half the angle, which is twice as fast."""
+    rise, run = (left, distance + ahead) if ahead > 0 else (distance - ahead, left)
+    return math.atan(rise / run) * (2 / math.pi)
 
 
 @inlined

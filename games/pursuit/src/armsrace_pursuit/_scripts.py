@@ -22,14 +22,19 @@ class Style:
     """Lock for a wall that is right in front."""
     lock: float
     """The most lock to use, which is what keeps the vehicle on its wheels."""
+    alarm: float
+    """Drive at full speed once the other vehicle is this near."""
+    cruise: float
+    """The speed until then."""
 
 
-CHASE = Style(away=False, aim=1.5, lookahead=250, swerve=4, lock=0.8)
-FLEE = Style(away=True, aim=0.5, lookahead=350, swerve=4, lock=0.9)
+CHASE = Style(away=False, aim=1.5, lookahead=250, swerve=4, lock=0.8, alarm=0, cruise=1)
+# It dawdles until the pursuer has chosen a side of the barrier, and then takes the other.
+FLEE = Style(away=True, aim=0.3, lookahead=250, swerve=6, lock=0.8, alarm=600, cruise=0.3)
 
 
 class Driver:
-    """Steers for its goal at full speed, swerves from walls, and backs out when it is stuck."""
+    """Steers for its goal, swerves from walls, and backs out when it is stuck."""
 
     def __init__(self, style: Style, ring_radius: float, rows: int) -> None:
         self._style, self._ring_radius = style, ring_radius
@@ -52,11 +57,12 @@ class Driver:
         side = self._side[rows] = np.where(danger > 0.25, self._side[rows], freer)
         steer = np.clip(style.aim * goal, -1, 1) + style.swerve * danger * side
 
-        blocked = (np.abs(wheel) < 0.6) & (danger > 0.5) & (self._reversing[rows] == 0)
+        speed = np.where(distance < style.alarm, 1.0, style.cruise)
+        blocked = (np.abs(wheel) < 0.6 * speed) & (danger > 0.5) & (self._reversing[rows] == 0)
         stuck = self._stuck[rows] = (self._stuck[rows] + 1) * blocked
         reversing = self._reversing[rows] = np.where(
             stuck >= _STUCK_STEPS, _REVERSING_STEPS, np.maximum(self._reversing[rows] - 1, 0)
         )
-        forward = np.column_stack([np.ones(len(rows)), steer.clip(-style.lock, style.lock)])
+        forward = np.column_stack([speed, steer.clip(-style.lock, style.lock)])
         backward = np.column_stack([-np.ones(len(rows)), -style.lock * side])
         return np.where(reversing[:, None] > 0, backward, forward)

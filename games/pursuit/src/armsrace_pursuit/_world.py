@@ -8,6 +8,7 @@ import attrs
 from armsrace import Outcomes, Policy, Role, Script, Seeds, SettingError, Trace, setting
 from armsrace_pursuit._scripts import CHASE, FLEE, Driver
 
+METRE = 100  # of the paper's units
 _ROOM = 100  # What a vehicle needs between its centre and a wall.
 
 
@@ -36,7 +37,7 @@ class Pursuit:
     )
     substeps: int | None = setting(
         None,
-        "Physics steps for each control step: 125 gives 2 ms. Left out, as few as each vehicle needs",
+        "Physics steps for each control step: 125 gives 2 ms. Left out, as few as are needed",
         minimum=2,
         maximum=1000,
     )

@@ -4,7 +4,7 @@
 
   <!-- Gravity is calibrated, with the vehicle's centre of mass, so that a pursuer at full speed
        tips at full lock. The discrete integrator stays accurate at long steps. -->
-  <option gravity="0 0 -1.52" integrator="discrete" cone="elliptic" tolerance="1e-4">
+  <option gravity="0 0 -1.55" integrator="discrete" cone="elliptic" tolerance="1e-4">
     <!-- A reset would teleport a vehicle, which evolution would exploit. The rest is unused. -->
     <flag autoreset="disable" island="disable" sensor="disable" equality="disable"
           frictionloss="disable" spring="disable" damper="disable" midphase="disable"/>
@@ -17,7 +17,7 @@
     <tendon solreflimit="0.25 1" solimplimit="0.8 0.8 0.01"/>
     <default class="tyre">
       <!-- The margin is the tyre's give under load: at rest the axle is one radius high. -->
-      <pair friction="0.75 0.75 0 0 0" margin="0.0233"/>
+      <pair friction="0.65 0.65 0 0 0" margin="0.0237"/>
     </default>
     <default class="skid">
       <pair friction="1.1 1.1 0 0 0"/>

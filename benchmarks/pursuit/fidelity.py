@@ -1,0 +1,60 @@
+"""How closely the default stepping follows the same model at a 2 ms step."""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+
+import armsrace
+from armsrace import Games
+from armsrace_gnarl import Gnarl
+from armsrace_pursuit import Pursuit
+from controllers import evolved_run, matches
+from manoeuvres import MANOEUVRES, drive
+from reporting import report
+
+TWO_MS = 125
+GENERATIONS, CONTESTS_EACH = (5, 20, 40, 60, 79), 300
+
+
+def tip_rate(games: Games) -> float:
+    return float(games.measures["tipped"].any(axis=1).mean())
+
+
+def main() -> bool:
+    (paths, tipped), (true_paths, truly_tipped) = drive(MANOEUVRES, None), drive(MANOEUVRES, TWO_MS)
+    error = np.linalg.norm(paths - true_paths, axis=2).max()
+    differ = (tipped != truly_tipped).sum()
+    held = [
+        report(f"Largest error in {len(paths)} manoeuvres, units", error, "<= 12", error <= 12),
+        report(f"Manoeuvres that differ in tipping ({tipped.sum()} tip)", differ, "0", not differ),
+    ]
+
+    genome, rng = Gnarl(), np.random.default_rng(0)
+    novices = [
+        [armsrace.Evolved(role.name, genome, genes) for genes in genome.create(role, 2000, rng)]
+        for role in Pursuit.seats
+    ]
+    tips = 100 * tip_rate(armsrace.play(Pursuit(), list(zip(*novices, strict=True))))
+    held.append(report("Contests of random controllers with a tip, %", tips, "< 20", tips < 20))
+
+    with evolved_run(__doc__) as run:
+        batches = [matches(run, generation, CONTESTS_EACH) for generation in GENERATIONS]
+    with ProcessPoolExecutor() as pool:
+        quick, true = (
+            Games.join(list(pool.map(armsrace.play, [world] * len(batches), batches)))
+            for world in (Pursuit(), Pursuit(substeps=TWO_MS))
+        )
+    same = 100 * (quick.winners == true.winners).mean()
+    held.append(report(f"Same winner in {len(true)} contests, %", same, ">= 80", same >= 80))
+    rates = {"Catch": lambda games: (games.winners == 0).mean(), "Tip": tip_rate}
+    for name, rate in rates.items():
+        gap = 100 * (rate(quick) - rate(true))
+        what = f"{name} rate less that at 2 ms ({rate(true):.1%}), points"
+        held.append(report(what, gap, "within 4", abs(gap) <= 4))
+    print(f"Diverged: {quick.void.sum()} by default, {true.void.sum()} at 2 ms")
+    return all(held)
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
