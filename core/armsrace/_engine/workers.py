@@ -88,9 +88,9 @@ class Workers:
             self._stop()
 
     def _play_remotely(self, job: Job) -> Games:
-        # Dealt out like cards, because neighbouring matches tend to be alike in length.
-        hands = [np.arange(first, len(job), self._count) for first in range(self._count)]
-        hands = hands[: len(job)]
+        # One player's matches tend to be alike in length, so they are dealt out like cards.
+        deck = np.lexsort((job.seeds, job.matches.players[:, 0]))
+        hands = [deck[first :: self._count] for first in range(min(self._count, len(job)))]
         for _ in range(ATTEMPTS):
             try:
                 futures = [self._started().submit(play_job, job.take(hand)) for hand in hands]

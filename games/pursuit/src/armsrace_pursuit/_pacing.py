@@ -60,7 +60,7 @@ _CLEARANCE = 0.05
 _STILL = 0.004  # A speed, or a change in one, that counts as none.
 _CREEPING = 0.05  # A speed too low to tip at.
 _SLIPPING = 1.5  # The wheel speed from which pushing at a wall makes the tyres slip.
-_HARD_TURN, _LIFTING_TURN, _TIPPING_TURN = 0.4, 0.47, 0.66  # Sideways accelerations.
+_HARD_TURN, _LIFTING_TURN, _TIPPING_TURN = 0.3, 0.4, 0.66  # Sideways accelerations.
 _LEANING, _FALLEN, _ROLLING = 0.98, 0.5, 0.5  # Two values of `upright`, and a rate of tilt.
 _ABSURD = 1e3  # MuJoCo's own limit is 1e10.
 
