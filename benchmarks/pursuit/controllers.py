@@ -1,4 +1,4 @@
-"""Evolved controllers for the benchmarks."""
+"""Controllers for the benchmarks."""
 
 import argparse
 import tempfile
@@ -9,6 +9,8 @@ import numpy as np
 
 import armsrace
 from armsrace import Evolved, Run
+from armsrace_gnarl import Gnarl
+from armsrace_pursuit import Pursuit
 
 
 @contextmanager
@@ -33,3 +35,13 @@ def matches(run: Run, generation: int, count: int) -> list[tuple[Evolved, Evolve
     )
     pairs = np.random.default_rng(generation).choice(len(pursuers) * len(evaders), count, False)
     return [(pursuers[pair // len(evaders)], evaders[pair % len(evaders)]) for pair in pairs]
+
+
+def novices(count: int) -> list[tuple[Evolved, ...]]:
+    """Pairs of random networks."""
+    genome, rng = Gnarl(), np.random.default_rng(0)
+    sides = [
+        [Evolved(role.name, genome, genes) for genes in genome.create(role, count, rng)]
+        for role in Pursuit.seats
+    ]
+    return list(zip(*sides, strict=True))

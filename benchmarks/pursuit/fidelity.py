@@ -7,9 +7,8 @@ import numpy as np
 
 import armsrace
 from armsrace import Games
-from armsrace_gnarl import Gnarl
 from armsrace_pursuit import Pursuit
-from controllers import evolved_run, matches
+from controllers import evolved_run, matches, novices
 from manoeuvres import MANOEUVRES, drive
 from reporting import report
 
@@ -30,12 +29,7 @@ def main() -> bool:
         report(f"Manoeuvres that differ in tipping ({tipped.sum()} tip)", differ, "0", not differ),
     ]
 
-    genome, rng = Gnarl(), np.random.default_rng(0)
-    novices = [
-        [armsrace.Evolved(role.name, genome, genes) for genes in genome.create(role, 2000, rng)]
-        for role in Pursuit.seats
-    ]
-    tips = 100 * tip_rate(armsrace.play(Pursuit(), list(zip(*novices, strict=True))))
+    tips = 100 * tip_rate(armsrace.play(Pursuit(), novices(2000)))
     held.append(report("Contests of random controllers with a tip, %", tips, "< 20", tips < 20))
 
     with evolved_run(__doc__) as run:

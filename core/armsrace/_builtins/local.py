@@ -2,9 +2,11 @@ import concurrent.futures
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 
 import attrs
@@ -36,9 +38,25 @@ class Local:
                 env=dict.fromkeys(_THREAD_LIMITS, "1"),
             )
             try:
+                with _interrupts_held():
+                    pool.submit(int)  # The first task starts the workers.
                 yield pool
             finally:
                 pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Processes that start in this block cannot be interrupted while they import."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would let interrupts through again.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(lifeline: Connection) -> None:

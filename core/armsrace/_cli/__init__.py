@@ -2,7 +2,6 @@
 
 import sys
 import traceback
-from functools import cached_property
 from typing import Any
 
 import click
@@ -12,25 +11,20 @@ from armsrace._registry import Registry
 
 
 class _Program(click.Group):
-    @cached_property
-    def registry(self) -> Registry:
-        return Registry()
-
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.registry.of_kind("command"))
+        return list(ctx.ensure_object(Registry).of_kind("command"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        command: click.Command = self.registry.of_kind("command")[cmd_name].value
+        command: click.Command = ctx.ensure_object(Registry).of_kind("command")[cmd_name].value
         return command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str, click.Command, list[str]]:
-        return args[0], self.registry.find("command", args[0]).value, args[1:]
+        return args[0], ctx.ensure_object(Registry).find("command", args[0]).value, args[1:]
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            ctx.obj = self.registry
             return super().invoke(ctx)
         except ArmsraceError as error:
             if isinstance(error, PluginError) and error.__cause__:

@@ -104,7 +104,9 @@ def _judge(job: Job, outcomes: Outcomes, forfeits: Bools) -> Games:
             f"and winners of shape {winners.shape}"
         )
     if winners.dtype.kind not in "iu" or winners.min() < NOBODY or winners.max() >= seats:
-        raise ValueError(f"a winner must be the number of a seat, but they are {winners}")
+        raise ValueError(
+            f"a winner must be the number of a seat, but they include {np.unique(winners)}"
+        )
 
     scores[void] = 0
     if not np.isfinite(scores).all():

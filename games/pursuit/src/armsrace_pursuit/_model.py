@@ -22,11 +22,17 @@ def _read(name: str) -> Any:
 
 
 @functools.lru_cache(maxsize=32)
-def build_model(vehicles: int, step: float, ring: float, barrier: float) -> Any:
-    """The arena, with walls of these radii in metres, and this many vehicles at its centre."""
+def build_model(vehicles: int, step: float, ring: float, barrier: float, haste: int = 1) -> Any:
+    """The arena, with walls of these radii in metres, and this many vehicles at its centre.
+
+    Collisions are `haste` times as quick, so that faster vehicles sink in no deeper.
+    """
     spec = _read("arena.xml")
     spec.option.timestep = step
     spec.geom("barrier").size[0] = barrier
+    spec.default.tendon.solref_limit[0] /= haste
+    for kind in ("bump", "crash"):
+        spec.find_default(kind).pair.solref[0] /= haste
 
     def pair(kind: str, first: str, second: str) -> Any:
         return spec.add_pair(spec.find_default(kind), geomname1=first, geomname2=second)
@@ -52,5 +58,5 @@ def build_model(vehicles: int, step: float, ring: float, barrier: float) -> Any:
             tether.wrap_site(prefix + corner)
     for first, second in itertools.combinations(prefixes, 2):
         for own, other in itertools.product(SIDES, SIDES):
-            pair("bump", first + own, second + other)
+            pair("crash", first + own, second + other)
     return spec.compile()

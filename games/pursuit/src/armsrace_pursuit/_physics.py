@@ -39,7 +39,11 @@ class Physics:
         haste = math.ceil(max(speeds) / _PAPER_TOP_SPEED)
         self._substeps = [world.substeps or steps * haste for _, steps in PACES]
         self._batches = [
-            Batch(build_model(size, CONTROL_STEP / steps, ring, barrier), 2 * contests // size, 1)
+            Batch(
+                build_model(size, CONTROL_STEP / steps, ring, barrier, haste),
+                2 * contests // size,
+                1,
+            )
             for (size, _), steps in zip(PACES, self._substeps, strict=True)
         ]
         self._states = tuple(batch.state for batch in self._batches)

@@ -23,14 +23,11 @@ class Style:
     lock: float
     """The most lock to use, which is what keeps the vehicle on its wheels."""
     alarm: float
-    """Drive at full speed once the other vehicle is this near."""
-    cruise: float
-    """The speed until then."""
+    """Wait until the other vehicle is this near."""
 
 
-CHASE = Style(away=False, aim=1.5, lookahead=250, swerve=4, lock=0.8, alarm=0, cruise=1)
-# It dawdles until the pursuer has chosen a side of the barrier, and then takes the other.
-FLEE = Style(away=True, aim=0.3, lookahead=250, swerve=6, lock=0.8, alarm=600, cruise=0.3)
+CHASE = Style(away=False, aim=1.5, lookahead=250, swerve=4, lock=0.8, alarm=np.inf)
+FLEE = Style(away=True, aim=2, lookahead=300, swerve=4, lock=0.7, alarm=760)
 
 
 class Driver:
@@ -57,7 +54,7 @@ class Driver:
         side = self._side[rows] = np.where(danger > 0.25, self._side[rows], freer)
         steer = np.clip(style.aim * goal, -1, 1) + style.swerve * danger * side
 
-        speed = np.where(distance < style.alarm, 1.0, style.cruise)
+        speed = np.where(distance < style.alarm, 1.0, 0.0)
         blocked = (np.abs(wheel) < 0.6 * speed) & (danger > 0.5) & (self._reversing[rows] == 0)
         stuck = self._stuck[rows] = (self._stuck[rows] + 1) * blocked
         reversing = self._reversing[rows] = np.where(

@@ -26,10 +26,10 @@ class Pursuit:
     barrier_radius: float = setting(100.0, "Of the central barrier", minimum=25, maximum=5000)
     start_radius: float = setting(400.0, "Each vehicle's distance from the centre at the start")
     pursuer_speed: float = setting(
-        240.0, "Top wheel speed, degrees a second", minimum=1, maximum=720
+        240.0, "Top wheel speed, degrees a second", minimum=1, maximum=480
     )
     evader_speed: float = setting(
-        200.0, "Top wheel speed, degrees a second", minimum=1, maximum=720
+        200.0, "Top wheel speed, degrees a second", minimum=1, maximum=480
     )
     max_steer: float = setting(40.0, "Full lock, in degrees", minimum=1, maximum=60)
     catch_scale: float = setting(

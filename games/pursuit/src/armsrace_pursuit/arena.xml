@@ -25,6 +25,9 @@
     <default class="bump">
       <pair condim="1" solref="0.25 1"/>
     </default>
+    <default class="crash">
+      <pair condim="1" solref="0.125 1"/>
+    </default>
   </default>
 
   <worldbody>

@@ -1,0 +1,128 @@
+"""Workers, signals and pipes, with real processes."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+import armsrace
+import toys
+from armsrace._engine import workers
+from toys import contents
+
+ARMSRACE = [sys.executable, "-m", "armsrace"]
+PURSUIT = ["generations=3", "size=12", "populations=2", "world.duration=30"]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+
+
+@pytest.mark.parametrize(("base", "recipe"), [("pursuit/diffuse", PURSUIT), (toys.SMALL, [])])
+def test_the_number_of_workers_changes_nothing(base, recipe):
+    one, two, five = (contents(toys.run(recipe, base, workers=count)) for count in (1, 2, 5))
+    assert one == two == five
+
+
+@pytest.mark.parametrize("start_cost", [0, 0.05])
+def test_moving_to_workers_midway_changes_nothing(monkeypatch, start_cost):
+    for name, value in {
+        "START_COST": start_cost,
+        "WORTHWHILE_JOB": 0,
+        "WORTHWHILE_MATCH": 0,
+    }.items():
+        monkeypatch.setattr(workers, name, value)
+    monkeypatch.setattr(workers, "_cores", lambda: 2)
+    recipe = ["generations=200"]
+    assert contents(toys.run(recipe, workers=None)) == contents(toys.run(recipe))
+
+
+def test_the_matches_of_a_worker_that_died_are_played_again(tmp_path):
+    recipe = {"world": toys.Fragile(folder=str(tmp_path))}
+    Path("fault").write_text("die once")
+    survivor = toys.run(recipe, workers=2)
+    assert not Path("fault").exists()
+    assert contents(survivor) == contents(toys.run(recipe))
+    Path("fault").write_text("die")
+    with pytest.raises(armsrace.ArmsraceError, match="workers died 3 times"):
+        toys.run(recipe, workers=2)
+
+
+def test_a_world_in_an_unguarded_script_plays_in_workers():
+    Path("script.py").write_text("""
+import os, attrs, armsrace
+
+@attrs.frozen
+class Where(armsrace.SimpleWorld):
+    seats = (armsrace.Role("solo", 1, 1),)
+    def play_one(self, players, rng, trace):
+        return armsrace.Outcome([os.getpid()])
+
+stored = armsrace.run({"world": Where(), "generations": 2}, workers=2, progress=False)
+print(stored.played, os.getpid() in stored.games().scores)
+""")
+    assert subprocess.check_output([sys.executable, "script.py"], text=True).split() == [
+        "2",
+        "False",
+    ]
+
+
+def _wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def _ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def _played():
+    return armsrace.Run("r").played if Path("r/run.sqlite").exists() else -1
+
+
+@posix_only
+@pytest.mark.parametrize("how", ["ctrl-c", "kill"])
+def test_a_run_that_is_stopped_again_and_again_ends_the_same(how):
+    words = ["run", "tag/quick", "--set", "generations=300", "--out", "r"]
+    for progress, delay in [(0, 0.1), (1, 0), (5, 0.003), (0, 0.25), (9, 0.007)]:
+        before = max(_played(), 0)
+        with subprocess.Popen(
+            [*ARMSRACE, *words, "--workers", "2"],
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        ) as process:
+            assert process.stderr.readline().startswith("Running")
+            _wait_for(lambda: _played() >= before + progress)  # noqa: B023
+            time.sleep(delay)
+            children, committed = psutil.Process(process.pid).children(recursive=True), _played()
+            if how == "kill":
+                process.kill()
+            else:
+                os.killpg(process.pid, signal.SIGINT)
+            _wait_for(lambda: all(map(_ended, children)))  # noqa: B023
+            errors = process.stderr.read()
+        if how == "ctrl-c":
+            assert process.returncode == 130
+            assert "armsrace resume r" in errors
+            assert "Traceback" not in errors
+        assert len(children) >= 2 or not progress
+        assert committed <= _played() < 300
+        words = ["resume", "r"]
+    straight = toys.run(["generations=300"], "tag/quick")
+    assert contents(toys.resume(armsrace.Run("r"))) == contents(straight)
+
+
+def test_a_closed_pipe_is_no_error():
+    words = [*ARMSRACE, "table", toys.run(base="tag/quick").path, "games"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"generation,game")
+        process.stdout.close()
+        assert process.stderr.read() == b""
