@@ -27,12 +27,13 @@ def evolved_run(description: str | None) -> Iterator[Run]:
         yield armsrace.run("pursuit/diffuse", {"keep": "all"}, out=folder)
 
 
+def members(run: Run, role: str, generation: int) -> list[Evolved]:
+    return [member for population in run.members(role, generation) for member in population]
+
+
 def matches(run: Run, generation: int, count: int) -> list[tuple[Evolved, Evolved]]:
     """Distinct pairs from one generation, drawn at random."""
-    pursuers, evaders = (
-        [member for population in run.members(role, generation) for member in population]
-        for role in ("pursuer", "evader")
-    )
+    pursuers, evaders = members(run, "pursuer", generation), members(run, "evader", generation)
     pairs = np.random.default_rng(generation).choice(len(pursuers) * len(evaders), count, False)
     return [(pursuers[pair // len(evaders)], evaders[pair % len(evaders)]) for pair in pairs]
 

@@ -1,0 +1,48 @@
+"""The manual's examples work."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import armsrace
+from armsrace import _hookspecs
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        pytest.param(code, id=page.stem)
+        for page in DOCS.glob("*.md")
+        for code in blocks(page, "python")
+    ],
+)
+def test_python_examples(code):
+    Path("example.py").write_text(code)
+    subprocess.run([sys.executable, "example.py"], check=True)
+    assert armsrace.Run(next(Path("runs").iterdir())).played
+
+
+def test_experiment_examples(cli):
+    [example] = blocks(DOCS / "experiments.md", "toml")
+    Path("example.toml").write_text(example)
+    assert armsrace.load("example.toml").world.duration == 60
+    for line in "".join(blocks(DOCS / "experiments.md", "sh")).splitlines():
+        assert cli(*shlex.split(line)[1:]).exit_code == 0, line
+
+
+def test_every_hook_and_component_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    hooks = [name for name in vars(_hookspecs) if name.startswith("armsrace_")]
+    ours = [each for each in armsrace.Registry().entries if each.provider.startswith("armsrace")]
+    names = [f"armsrace {each.name}" if each.kind == "command" else each.name for each in ours]
+    assert [name for name in hooks + names if f"`{name}" not in manual] == []
