@@ -59,12 +59,16 @@ class Fragile(Highest):
             os._exit(1)
         if kind == "raise":
             raise KeyError("boom")
+        if kind == "exit":
+            raise SystemExit(0)
         if kind == "observation":
             players[0]([1, 2])
         return {
             "nan": Outcome((np.nan, 0)),
             "shape": Outcome((1, 2, 3)),
             "winner": Outcome((1, 2), winner=2),
+            "bool": Outcome((1, 2), winner=True),
+            "tuple": (1, 2),
             "measure": Outcome((1, 2), measures={"=cmd": 1}),
             "void": Outcome((np.nan, 5), winner=1, void=True),
         }[kind]

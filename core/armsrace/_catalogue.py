@@ -11,7 +11,8 @@ from armsrace._errors import InputError, suggest
 from armsrace._experiment.components import REQUIRED, find_class
 from armsrace._protocols.world import scripts_of
 from armsrace._registry import HOOKS, Entry, Registry
-from armsrace._settings import fields_of, in_words
+from armsrace._settings import fields_of
+from armsrace._values import in_words
 
 
 def catalogue(*, registry: Registry | None = None) -> str:

@@ -52,5 +52,5 @@ def blame(component: object) -> Iterator[None]:
         yield
     except ArmsraceError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise PluginError(f"{title(component)} failed: {type(error).__name__}: {error}") from error

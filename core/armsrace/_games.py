@@ -46,7 +46,7 @@ class Games:
     winners: Ints
     """The seat that won each game, or `NOBODY`."""
     void: Bools
-    """The games whose simulation broke down. They have no winner and score 0."""
+    """The games whose simulation broke down. They have no winner."""
     forfeits: Bools
     """The players whose actions were not finite. They do not win, or score above 0."""
     measures: Mapping[str, Floats]

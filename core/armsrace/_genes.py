@@ -31,6 +31,8 @@ class GeneBatch:
     @classmethod
     def of(cls, individuals: Sequence[Genes]) -> GeneBatch:
         """Stack individuals."""
+        if not all(isinstance(genes, Mapping) for genes in individuals):
+            raise TypeError("an individual's genes must be a dict of named arrays")
         return cls.join(
             [cls({name: np.asarray(genes[name])[None] for name in genes}) for genes in individuals]
         )
@@ -40,6 +42,10 @@ class GeneBatch:
         """The individuals of all the batches, in order."""
         if len(batches) == 1:
             return batches[0]
+        if len(names := {frozenset(batch.arrays) for batch in batches}) > 1:
+            raise ValueError(
+                f"all individuals need the same arrays, not {sorted(map(sorted, names))}"
+            )
         arrays, shapes = {}, {}
         for name, first in batches[0].arrays.items():
             parts = [batch.arrays[name] for batch in batches]

@@ -1,16 +1,14 @@
-"""Settings: the fields of a component, and their strict conversion from a table."""
+"""Settings: the fields of a component, from a table and back."""
 
-import math
-import types
-import typing
-from collections.abc import Callable, Collection, Mapping
-from typing import Any, Literal, TypeVar, cast
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
 
 import attrs
-import cattrs
-import numpy as np
 
 from armsrace._errors import SettingError, suggest
+from armsrace._values import as_stored, convert, in_words
 
 T = TypeVar("T")
 
@@ -32,48 +30,6 @@ def setting(
     return attrs.field(default=default, validator=in_range, metadata=metadata)
 
 
-def _only(*accepted: type) -> Callable[[object, type], object]:
-    """By default cattrs turns 6.9 into 6 and "false" into True."""
-
-    def structure(value: Any, wanted: type) -> object:
-        value = value.item() if isinstance(value, np.generic) else value
-        if type(value) not in accepted or (isinstance(value, float) and not math.isfinite(value)):
-            raise TypeError(value)
-        return wanted(value)
-
-    return structure
-
-
-_CONVERTER = cattrs.Converter(forbid_extra_keys=True, detailed_validation=False)
-_CONVERTER.register_structure_hook(bool, _only(bool))
-_CONVERTER.register_structure_hook(int, _only(int))
-_CONVERTER.register_structure_hook(float, _only(int, float))
-_CONVERTER.register_structure_hook(str, _only(str))
-
-_WORDS = {bool: "true or false", int: "a whole number", float: "a finite number", str: "text"}
-
-
-def in_words(annotation: Any) -> str:
-    """A type as a user would say it."""
-    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
-    if origin is Literal:
-        return " or ".join(map(repr, arguments))
-    if origin in (types.UnionType, typing.Union):
-        return " or ".join(in_words(each) for each in arguments if each is not type(None))
-    if _is_list(annotation):
-        return f"a list, each item {in_words(arguments[0])}" if arguments else "a list"
-    return _WORDS.get(annotation, getattr(annotation, "__name__", str(annotation)))
-
-
-def _is_list(annotation: Any) -> bool:
-    origin = typing.get_origin(annotation) or annotation
-    return (
-        isinstance(origin, type)
-        and issubclass(origin, Collection)
-        and not issubclass(origin, str | Mapping)
-    )
-
-
 def fields_of(cls: type) -> dict[str, "attrs.Attribute[Any]"]:
     """The settings of an attrs class by name, with their types resolved."""
     return {field.alias: field for field in attrs.fields(attrs.resolve_types(cls)) if field.init}
@@ -85,25 +41,17 @@ def refuse_unknown(table: Mapping[str, object], known: Collection[str], prefix: 
             raise SettingError(prefix + str(name), f"unknown key. {suggest(str(name), known)}")
 
 
-def _convert(value: object, annotation: Any, key: str) -> object:
-    if _is_list(annotation) and isinstance(value, str):
-        value = [value]  # cattrs would split it into letters.
-    try:
-        return _CONVERTER.structure(value, annotation or Any)
-    except cattrs.StructureHandlerNotFoundError as error:
-        raise SettingError(key, f"a setting cannot have the type {annotation}") from error
-    except Exception as error:
-        raise SettingError(key, f"must be {in_words(annotation)}, not {value!r}") from error
-
-
 def structure(cls: type[T], table: Mapping[str, object], prefix: str = "") -> T:
     """An instance of `cls` from its settings. Errors name the key, after `prefix`."""
     fields = fields_of(cls)
+    for name in table.keys() - fields.keys():
+        if hasattr(cls, str(name)):
+            raise SettingError(f"{prefix}{name}", "is no setting: only annotated fields are")
     refuse_unknown(table, fields, prefix)
     for name, field in fields.items():
         if name not in table and field.default is attrs.NOTHING:
             raise SettingError(prefix + name, f"is required: give {in_words(field.type)}")
-    values = {name: _convert(table[name], fields[name].type, prefix + name) for name in table}
+    values = {name: convert(table[name], fields[name].type, prefix + name) for name in table}
     try:
         return cls(**values)
     except SettingError as error:
@@ -115,9 +63,28 @@ def structure(cls: type[T], table: Mapping[str, object], prefix: str = "") -> T:
         raise SettingError(named[0] if named else prefix.rstrip("."), message) from error
 
 
-def unstructure(instance: object) -> dict[str, Any]:
-    """Every setting of `instance`, defaults included."""
-    return {
-        name: _CONVERTER.unstructure(getattr(instance, field.name))
-        for name, field in fields_of(cast(type, type(instance))).items()
-    }
+def unstructure(instance: Any, prefix: str = "") -> dict[str, Any]:
+    """The table from which `structure` makes `instance` again, with every default that it can hold.
+
+    A resumed run has nothing else to go by, so a setting that would come back changed is refused.
+    """
+    table = {}
+    for name, field in fields_of(type(instance)).items():
+        value = getattr(instance, field.name)
+        finish: Any = field.converter or (lambda each: each)
+        with suppress(Exception):
+            stored = as_stored(value)
+            if finish(convert(stored, field.type, name)) == value or isinstance(value, Path):
+                table[name] = stored
+                continue
+        with suppress(Exception):
+            default = getattr(field.default, "factory", lambda: field.default)()  # noqa: B023
+            if repr(finish(default)) == repr(value):
+                continue
+        raise SettingError(
+            prefix + name,
+            f"{value!r} would not come back unchanged from a stored run. A setting holds numbers, "
+            "text, paths, or lists and tables of them, as its annotation says, and has no "
+            "converter that changes it again.",
+        )
+    return table

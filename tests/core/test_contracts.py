@@ -14,6 +14,9 @@ import toys
     ("fault", "message"),
     [
         ("raise", "KeyError: 'boom'"),
+        ("exit", "SystemExit"),
+        ("bool", "not True"),
+        ("tuple", "must end in an Outcome"),
         ("nan", "must be finite"),
         ("shape", "shape"),
         ("winner", "number of a seat"),
@@ -39,7 +42,7 @@ def test_a_void_game_has_no_winner_and_is_shown(cli):
     result = cli("run", "--set", "world=toys:Fragile", "--set", "generations=1", "--out", "r")
     assert "200 void games" in result.stderr
     rows = armsrace.Run("r").table("games")
-    assert {(row["score"], row["won"], row["void"]) for row in rows} == {(0, 0, 1)}
+    assert {(row["score"], row["won"], row["void"]) for row in rows} == {(0, 0, 1), (5, 0, 1)}
 
 
 @pytest.mark.parametrize("action", ["nan", "inf"])
@@ -92,6 +95,12 @@ class Wordy(toys.Growing):
         return {"name": np.array("x")}
 
 
+@attrs.frozen
+class Sprouting(toys.Growing):
+    def mutate_one(self, role, parent, rng):
+        return {**parent, "extra": np.zeros(1)}
+
+
 @pytest.mark.parametrize(
     ("recipe", "message"),
     [
@@ -101,6 +110,7 @@ class Wordy(toys.Growing):
         ({"scheduler": toys.Archive}, "Archive scheduled no matches"),
         ({"fitness": Worst("nan")}, "Worst.*finite"),
         ({"genome": toys.Constant("x")}, "Constant failed: ValueError"),
+        ({"genome": Sprouting}, "Sprouting.*the same arrays"),
         ({"genome": Wordy}, "Wordy.*only numbers"),
     ],
 )

@@ -30,6 +30,7 @@ def test_a_resolved_experiment_loads_as_itself(name):
         (["genome.use=mlp"], "mlp", 8),
         (["genome=mlp", "genome.hidden=5"], "mlp", 5),
         (["genome = {use = 'mlp', hidden = 2}"], "mlp", 2),
+        (["genome={use=mlp,hidden=2}"], "mlp", 2),
         (["roles.runner.genome.sigma=0.5"], "gnarl", 3),
         (["roles.runner.genome=mlp", "genome.hidden=6"], "mlp", 8),
         (["roles.runner.genome=mlp", "roles.runner.genome.hidden=6"], "mlp", 6),
@@ -47,6 +48,7 @@ def test_overriding_a_component(overrides, use, hidden):
     [
         ("scheduler=true", ["true"]),
         ("scheduler.use=true", ["true"]),
+        ("scheduler=[{use=random, games=2}, true, ]", ["random", "true"]),
         ("scheduler=[true, diffuse]", ["true", "diffuse"]),
         ('scheduler=["true", {use = "random", games = 1}]', ["true", "random"]),
     ],
@@ -96,6 +98,9 @@ REFUSALS = {
     "world=no_such_module:Game": ["world:", "No module named"],
     "world=pathlib:Path": ["world:", "attrs"],
     "world=toys:Growing": ["world:", "not a world"],
+    "world.revision=2": ["world.revision:", "is no setting"],
+    "roles.evader.start_from=~nobody_here/x": ["roles.evader.start_from:", "not a run"],
+    "roles.evader.fixed=[3]": ["roles.evader.fixed:", "Path"],
     "generations": ["KEY=VALUE"],
 }
 

@@ -43,7 +43,7 @@ class Nursery:
         self._plan, self._rng, self._founders = plan, rng, founders
         self._ids = elders.members if elders else np.empty(0, np.int64)
         self._parents = elders.parents if elders else np.empty((0, 2), np.int64)
-        self._genes = [elders.genes] if elders else []
+        self._genes = elders.genes if elders else None
 
     def create(self, count: int, /) -> Ints:
         plan, founders = self._plan, self._founders
@@ -101,8 +101,8 @@ class Nursery:
         return np.where((ids >= self._first_id)[:, None], self._parents[found], own)
 
     def _take(self, found: Ints) -> GeneBatch:
-        self._genes = [GeneBatch.join(self._genes)]
-        return self._genes[0].take(found)
+        assert self._genes, "whoever was found has genes"
+        return self._genes.take(found)
 
     def _new_ids(self, count: int) -> Ints:
         self.next_id += count
@@ -115,7 +115,7 @@ class Nursery:
                 if len(genes) != len(parents):
                     raise ValueError(f"it made {len(genes)} individuals, not {len(parents)}")
                 _require_numbers(genes.arrays)
-            self._genes.append(genes)
+                self._genes = GeneBatch.join([self._genes, genes]) if self._genes else genes
         ids = self._new_ids(len(parents))
         self._ids = np.concatenate([self._ids, ids])
         self._parents = np.concatenate([self._parents, parents])
@@ -124,5 +124,7 @@ class Nursery:
 
 def _require_numbers(arrays: Arrays) -> None:
     for name, array in arrays.items():
+        if not isinstance(name, str):
+            raise TypeError(f"an array's name must be text, not {name!r}")
         if array.dtype.kind not in "biuf":
             raise TypeError(f"the array {name!r} holds {array.dtype}, but only numbers are stored")

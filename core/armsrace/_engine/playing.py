@@ -6,9 +6,10 @@ import numpy as np
 
 from armsrace._arrays import Ints, Seeds
 from armsrace._engine.referee import Job, play_job
-from armsrace._engine.roster import Evolved, Player, Roster, Scripted
+from armsrace._engine.roster import Player, Roster, Scripted
 from armsrace._engine.streams import Streams
 from armsrace._errors import InputError, suggest
+from armsrace._experiment.files import SCRIPT
 from armsrace._games import Games, Matches
 from armsrace._protocols.world import World, scripts_of
 from armsrace._trace import Trace
@@ -52,8 +53,13 @@ def play(
         raise InputError(f"give at least one match, each with {len(world.seats)} players")
     if any(each is not None and len(each) != len(matches) for each in (seeds, traces)):
         raise InputError(f"give one seed, and one trace, for each of the {len(matches)} matches")
+    if seeds is not None and not all(0 <= seed < 2**64 for seed in seeds):
+        raise InputError("a seed must be from 0 to 2**64 - 1")
     ids: dict[Player, int] = {}
-    players = [[ids.setdefault(_player(world, each), len(ids)) for each in row] for row in matches]
+    players = [
+        [ids.setdefault(_player(world, *seat), len(ids)) for seat in enumerate(match)]
+        for match in matches
+    ]
     roster = Roster([], {id_: player for player, id_ in ids.items()})
     if seeds is None:
         seeds = Streams(0, 0).match_seeds(0, len(matches))
@@ -64,10 +70,12 @@ def play(
     return play_matches(world, roster, Matches.of(players), np.array(seeds, np.uint64), play_rows)
 
 
-def _player(world: World, player: Player | str) -> Player:
-    if isinstance(player, Evolved | Scripted):
-        return player
-    name, scripts = player.removeprefix("script:"), scripts_of(world)
-    if name not in scripts:
-        raise InputError(f"the world has no script {name!r}. {suggest(name, scripts)}")
-    return Scripted(scripts[name].role, name)
+def _player(world: World, seat: int, player: Player | str) -> Player:
+    if isinstance(player, str):
+        name, scripts = player.removeprefix(SCRIPT), scripts_of(world)
+        if name not in scripts:
+            raise InputError(f"the world has no script {name!r}. {suggest(name, scripts)}")
+        player = Scripted(scripts[name].role, name)
+    if not isinstance(player, Player) or player.role != world.seats[seat].name:
+        raise InputError(f"seat {seat} needs one {world.seats[seat].name}, not {player!r}")
+    return player

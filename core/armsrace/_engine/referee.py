@@ -108,7 +108,7 @@ def _judge(job: Job, outcomes: Outcomes, forfeits: Bools) -> Games:
             f"a winner must be the number of a seat, but they include {np.unique(winners)}"
         )
 
-    scores[void] = 0
+    scores[void[:, None] & ~np.isfinite(scores)] = 0
     if not np.isfinite(scores).all():
         row = np.isfinite(scores).all(axis=1).argmin()
         raise PluginError(

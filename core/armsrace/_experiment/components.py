@@ -10,7 +10,7 @@ import attrs
 from armsrace._errors import InputError, SettingError, title
 from armsrace._experiment.overrides import as_table
 from armsrace._registry import Registry
-from armsrace._settings import structure, unstructure
+from armsrace._settings import fields_of, structure, unstructure
 
 REQUIRED = {
     "world": ("seats", "revision", "play"),
@@ -36,6 +36,10 @@ def find_class(registry: Registry, kind: str, use: str | type) -> type:
         cls = _import(use) if ":" in use else registry.find(kind, use).value
     if not isinstance(cls, type) or not attrs.has(cls):
         raise InputError(f"{use!r} must be a class decorated with @attrs.frozen")
+    try:
+        fields_of(cls)
+    except NameError as error:
+        raise InputError(f"the annotations of {title(cls)} cannot be resolved: {error}") from None
     missing = {name for name in REQUIRED[kind] if name not in dir(cls)}
     if inspect.isabstract(cls):
         missing |= getattr(cls, "__abstractmethods__", set())
@@ -65,7 +69,9 @@ def build(registry: Registry, kind: str, component: object, key: str) -> Any:
         cls = find_class(registry, kind, use)
     except InputError as error:
         raise SettingError(key, str(error)) from error
-    return structure(cls, settings, f"{key}.")
+    # Built from the table that will be stored, exactly as a resumed run builds it.
+    prefix = f"{key}."
+    return structure(cls, unstructure(structure(cls, settings, prefix), prefix), prefix)
 
 
 def spell_out(registry: Registry, kind: str, component: object) -> dict[str, Any]:

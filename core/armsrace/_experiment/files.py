@@ -1,14 +1,14 @@
-"""Reading experiment files, and resolving the paths in them."""
+"""Reading experiment files."""
 
 import os
 import sys
 import tomllib
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from armsrace._errors import InputError
 from armsrace._registry import Registry
+from armsrace._values import FileText, as_path
 
 SCRIPT = "script:"
 MAX_BYTES = 1_000_000
@@ -16,7 +16,7 @@ MAX_BYTES = 1_000_000
 
 def locate(source: str | os.PathLike[str], registry: Registry) -> Path:
     """The file that `source` is, or that a plugin ships under that name."""
-    path = Path(source).expanduser()
+    path = as_path(source)
     if path.is_file():
         allow_imports_from(path.parent)
         return path
@@ -40,28 +40,15 @@ def read(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} must be saved as UTF-8: {error}") from error
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"cannot read {path}: {error}") from error
-    return anchor(table, path.parent)
+    return {key: _from_folder(value, path.parent) for key, value in table.items()}
 
 
-def anchor(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """`table` with the runs that it names made absolute, as seen from `folder`."""
-
-    def absolute(value: object) -> object:
-        if isinstance(value, list | tuple):
-            return [absolute(each) for each in value]
-        if isinstance(value, str | Path) and not str(value).startswith(SCRIPT):
-            return str((folder / Path(value).expanduser()).resolve())
-        return value
-
-    def anchored(role: object) -> object:
-        if not isinstance(role, Mapping):
-            return role
-        return {
-            **role,
-            **{key: absolute(role[key]) for key in ("start_from", "fixed") if key in role},
-        }
-
-    roles = table.get("roles")
-    if not isinstance(roles, Mapping):
-        return dict(table)
-    return {**table, "roles": {name: anchored(role) for name, role in roles.items()}}
+def _from_folder(value: object, folder: Path) -> object:
+    if isinstance(value, dict):
+        return {key: _from_folder(each, folder) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_from_folder(each, folder) for each in value]
+    if isinstance(value, str):
+        value = FileText(value)
+        value.folder = folder
+    return value

@@ -18,6 +18,7 @@ from armsrace._protocols.scheduler import SeatLayout
 from armsrace._protocols.world import World, roles_of, scripts_of
 from armsrace._registry import Registry
 from armsrace._settings import fields_of, refuse_unknown, setting, structure
+from armsrace._values import convert
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 Overrides: TypeAlias = Mapping[str, Any] | Iterable[str]
@@ -38,8 +39,8 @@ class _Breeding:
 
 @attrs.frozen
 class _RoleKeys(_Breeding):
-    start_from: str | None = None
-    fixed: tuple[str, ...] = ()
+    start_from: Path | None = None
+    fixed: tuple[Any, ...] = ()
 
 
 @attrs.frozen
@@ -62,7 +63,7 @@ def load(
     """
     registry = registry or Registry()
     if experiment is None or isinstance(experiment, Mapping):
-        name, table = None, files.anchor(experiment or {}, Path())
+        name, table = None, dict(experiment or {})
     else:
         path = files.locate(experiment, registry)
         shipped = str(experiment) in registry.of_kind("experiment")
@@ -70,7 +71,7 @@ def load(
     assignments = [set] if isinstance(set, str) else set
     pairs = set.items() if isinstance(set, Mapping) else map(parse_assignment, assignments)
     for key, value in pairs:
-        table = merge(table, files.anchor(nest(key, value), Path()))
+        table = merge(table, nest(key, value))
     return from_table(table, name, registry)
 
 
@@ -102,8 +103,7 @@ def _assemble(
         own = _table(keys.roles.get(role.name, {}), prefix[:-1])
         role_keys = structure(_RoleKeys, merge(shared, own, prefix), prefix)
         if role_keys.fixed:
-            _check_fixed(world, role, role_keys, prefix)
-            fixed[role.name] = role_keys.fixed
+            fixed[role.name] = _fixed(world, role, role_keys, prefix)
             continue
         try:
             evolving[role.name] = _evolving(role, role_keys, registry)
@@ -158,20 +158,24 @@ def _evolving(role: Role, keys: _RoleKeys, registry: Registry) -> Evolving:
     _ask(genome, role, keys.populations * keys.size)
     _ask(selection, keys.size, genome)
     fitness = build(registry, "fitness", keys.fitness, "fitness")
-    start_from = Path(keys.start_from) if keys.start_from else None
-    return Evolving(role, keys.populations, keys.size, genome, selection, fitness, start_from)
+    return Evolving(role, keys.populations, keys.size, genome, selection, fitness, keys.start_from)
 
 
-def _check_fixed(world: World, role: Role, keys: _RoleKeys, prefix: str) -> None:
+def _fixed(world: World, role: Role, keys: _RoleKeys, prefix: str) -> tuple[str, ...]:
     if keys.start_from:
         raise SettingError(f"{prefix}start_from", "a fixed role does not evolve: drop one of them")
     known = [
         files.SCRIPT + name for name, each in scripts_of(world).items() if each.role == role.name
     ]
+    sources = []
     for source in keys.fixed:
-        if source.startswith(files.SCRIPT) and source not in known:
+        if not str(source).startswith(files.SCRIPT):
+            source = convert(source, Path, f"{prefix}fixed")
+        elif source not in known:
             problem = f"the world has no {source} for this role. {suggest(source, known)}"
             raise SettingError(f"{prefix}fixed", problem)
+        sources.append(str(source))
+    return tuple(sources)
 
 
 def _schedulers(named: object, registry: Registry) -> tuple[Any, ...]:

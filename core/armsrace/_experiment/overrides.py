@@ -1,5 +1,7 @@
 """Laying one experiment table over another, as `--set` and `[roles.NAME]` do."""
 
+import json
+import re
 import tomllib
 from collections.abc import Mapping
 from typing import Any
@@ -10,6 +12,8 @@ from armsrace._errors import InputError, SettingError
 from armsrace._settings import unstructure
 
 COMPONENT_KEYS = ("world", "genome", "selection", "scheduler", "fitness")
+# A quoted string, or else a bare value in a list or an inline table.
+_ITEM = re.compile(r"""("(?:\\.|[^"\\])*"|'[^']*')|(?<=[\[,=])[^\[\]{},="']+(?=[,\]}])""")
 
 
 def parse_assignment(text: str) -> tuple[str, Any]:
@@ -21,13 +25,17 @@ def parse_assignment(text: str) -> tuple[str, Any]:
 
 
 def _parse_value(text: str) -> Any:
+    if text.startswith(("[", "{")):  # The shell may have eaten the quotes of the items.
+        text = _ITEM.sub(lambda item: item[0] if item[1] else _quoted(item[0].strip()), text)
     try:
         value = tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
-        if text.startswith("[") and text.endswith("]"):  # The shell has eaten the quotes.
-            return [_parse_value(item.strip()) for item in text[1:-1].split(",")]
         return text
     return value if isinstance(value, int | float | str | list | dict) else text  # not a date
+
+
+def _quoted(item: str) -> str:
+    return json.dumps(_parse_value(item), ensure_ascii=False) if item else ""
 
 
 def as_table(component: object, key: str) -> dict[str, Any]:
@@ -41,7 +49,7 @@ def as_table(component: object, key: str) -> dict[str, Any]:
             named = as_table(component["use"], f"{key}.use") if "use" in component else {}
             return {**component, **named}
         case _ if attrs.has(type(component)):
-            return {"use": type(component), **unstructure(component)}
+            return {"use": type(component), **unstructure(component, f"{key}.")}
     raise SettingError(key, f"must be a name, or a table with `use`, not {component!r}")
 
 

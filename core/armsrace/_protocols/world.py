@@ -28,7 +28,7 @@ class Outcome:
     measures: Mapping[str, ArrayLike] = attrs.field(factory=dict)
     """Named numbers, for the game or for each seat. They become table columns."""
     void: bool = False
-    """The simulation broke down: nobody wins, and every seat scores 0."""
+    """The simulation broke down: nobody wins, and a score that is not finite counts as 0."""
 
 
 @attrs.frozen(eq=False)
@@ -42,6 +42,11 @@ class Outcomes:
 
     @classmethod
     def of(cls, outcomes: Sequence[Outcome]) -> Outcomes:
+        for outcome in outcomes:
+            if not isinstance(outcome, Outcome):
+                raise TypeError(f"a match must end in an Outcome, not {outcome!r}")
+            if isinstance(outcome.winner, bool | np.bool_):
+                raise TypeError(f"a winner must be the number of a seat, not {outcome.winner}")
         scores = np.array([outcome.scores for outcome in outcomes], np.float64)
         measures: dict[str, Floats] = {}
         for row, outcome in enumerate(outcomes):

@@ -13,7 +13,6 @@ from armsrace._experiment.experiment import Evolving, Experiment
 from armsrace._experiment.files import SCRIPT
 from armsrace._genes import GeneBatch
 from armsrace._protocols.genome import Genome
-from armsrace._protocols.policy import Role
 from armsrace._protocols.world import roles_of
 from armsrace._runs.store import Record, Store
 
@@ -69,10 +68,12 @@ def _lender(
 
 def _interchangeable(earlier: Genome, plan: Evolving) -> bool:
     """Rates may differ between the runs, but not a setting that shapes the genes."""
-    same_kind = type(earlier) is type(plan.genome)
-    return same_kind and _shapes(earlier, plan.role) == _shapes(plan.genome, plan.role)
-
-
-def _shapes(genome: Genome, role: Role) -> dict[str, tuple[int, ...]]:
-    sample = genome.create(role, 1, np.random.default_rng(0))[0]
-    return {name: array.shape for name, array in sample.items()}
+    if type(earlier) is not type(plan.genome):
+        return False
+    old, new = (
+        each.create(plan.role, 32, np.random.default_rng(0)) for each in (earlier, plan.genome)
+    )
+    varying = old.shapes.keys() | new.shapes.keys()
+    return old.arrays.keys() == new.arrays.keys() and all(
+        old.arrays[name].shape == new.arrays[name].shape for name in old.arrays.keys() - varying
+    )

@@ -23,6 +23,7 @@ from armsrace._runs import borrowing, writer
 from armsrace._runs.format import FILE_NAME
 from armsrace._runs.progress import Progress
 from armsrace._runs.run import Run
+from armsrace._values import as_path
 
 _LOG = logging.getLogger("armsrace")
 
@@ -76,8 +77,8 @@ def resume(
     """Continue a run to its planned end, or until it has `generations` in all."""
     registry = registry or Registry()
     stored = Run(path, registry=registry)
-    settings = stored.settings | ({} if generations is None else {"generations": generations})
-    stored.experiment = from_table(settings, stored.name, registry)
+    extension = {} if generations is None else {"generations": generations}
+    stored.experiment = from_table(stored.settings | extension, stored.name, registry)
     stored.require_same_rules()
     crew = Workers(build(registry, "executor", executor, "executor"), workers)
     with _locked(stored.path):
@@ -86,6 +87,7 @@ def resume(
                 f"generations: it counts from the start, so it must be at least {stored.played}, "
                 f"not {generations}"
             )
+        settings = stored.settings | {"generations": stored.experiment.generations}
         _carry_out(stored, crew, {"experiment": settings, "versions": _updated(stored)}, progress)
     return stored
 
@@ -118,8 +120,8 @@ def _one_thread() -> Iterator[None]:
 
 def _make_folder(out: str | os.PathLike[str] | None, name: str) -> Path:
     try:
-        if out is not None:
-            folder = Path(out).expanduser()
+        if out:
+            folder = as_path(out)
             _refuse_overwriting(folder)
             folder.mkdir(parents=True, exist_ok=True)
             return folder

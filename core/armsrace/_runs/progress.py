@@ -3,6 +3,7 @@
 import datetime
 import math
 import os
+import re
 import shlex
 import subprocess
 import time
@@ -71,22 +72,28 @@ class Progress:
     def __exit__(self, kind: type | None, *_: object) -> None:
         if self._live:
             self._bar.stop()
-        words = [str(self._folder)]
-        folder = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
         if kind is not None:
-            self._say(
-                f"Stopped. Finished generations are stored. To go on:\n  armsrace resume {folder}"
-            )
+            self._say(f"Stopped. Finished generations are stored. To go on:\n  {self._resume()}")
             return
-        took = _clock(time.monotonic() - self._started)
+        count, took = self._played - self._first, _clock(time.monotonic() - self._started)
         mishaps = "".join(f", with {each}" for each in self._mishaps())
         self._say(
-            f"Played {self._played - self._first} generations in {took}{mishaps}. "
+            f"Played {count} generation{'s' * (count != 1)} in {took}{mishaps}. "
             f"The run is stored in {self._folder}\nNext:\n"
-            f"  armsrace table {folder} history\n"
-            f"  armsrace table {folder} games\n"
-            f"  armsrace resume {folder} --generations {2 * self._played}"
+            f"  armsrace table {_quoted(self._folder)} history\n"
+            f"  armsrace table {_quoted(self._folder)} games\n"
+            f"  {self._resume(2 * self._played)}"
         )
+
+    def _resume(self, generations: int | None = None) -> str:
+        """How to go on, which depends on where the components can be imported from."""
+        modules = re.findall(r"'use': '([\w.]+):", str(self._experiment.resolved()))
+        if "__main__" in modules:
+            more = f", generations={generations}" if generations else ""
+            return f"armsrace.resume({str(self._folder)!r}{more})  # where your classes are defined"
+        more = f" --generations {generations}" if generations else ""
+        need = f"  # with {modules[0]} in this folder or on PYTHONPATH" if modules else ""
+        return f"armsrace resume {_quoted(self._folder)}{more}{need}"
 
     def _standings(self, generation: Generation) -> list[str]:
         world, games, lines = self._experiment.world, generation.games, []
@@ -111,3 +118,7 @@ class Progress:
 
 def _clock(seconds: float) -> str:
     return str(datetime.timedelta(seconds=round(seconds)))
+
+
+def _quoted(path: Path) -> str:
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

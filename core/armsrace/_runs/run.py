@@ -2,7 +2,6 @@
 
 import os
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from armsrace._engine.playing import play
@@ -15,6 +14,7 @@ from armsrace._registry import Registry
 from armsrace._runs.store import Store
 from armsrace._runs.tables import TABLES, Table
 from armsrace._trace import Trace
+from armsrace._values import as_path
 
 
 class Run:
@@ -24,7 +24,7 @@ class Run:
     """
 
     def __init__(self, path: str | os.PathLike[str], *, registry: Registry | None = None) -> None:
-        self.path = Path(path).expanduser().absolute()
+        self.path = as_path(path)
         self._registry = registry
         self.name: str = self._meta("name")
 

@@ -50,7 +50,7 @@ def _outcomes(world: Pursuit, tallies: NDArray[Any], diverged: Bools) -> Outcome
         "farthest": farthest,
         "tipped": tallies["tipped"],
     }
-    scores = np.column_stack([pursuer, -pursuer])
+    scores = np.where(diverged[:, None], 0.0, np.column_stack([pursuer, -pursuer]))
     return Outcomes(scores, escaped.astype(np.int64), measures, diverged)
 
 
