@@ -5,15 +5,15 @@ import tempfile
 from collections.abc import Sequence
 
 import matplotlib.pyplot as plt
-from matplotlib.patches import Circle
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle, Polygon
 
 import armsrace
-from armsrace import Player, Run, Trace
+from armsrace import Player, Trace
 from armsrace_pursuit import Pursuit
 from controllers import members, novices
 
 GENERATIONS = (0, 10, 79)
-COLOURS = {"pursuer": "#D55E00", "evader": "#0072B2"}
 
 
 def catch_rate(pursuers: Sequence[Player | str], evaders: Sequence[Player | str]) -> str:
@@ -21,40 +21,42 @@ def catch_rate(pursuers: Sequence[Player | str], evaders: Sequence[Player | str]
     return f"{games.won[:, 0].mean():.0%}"
 
 
-def draw(run: Run, file: str) -> None:
-    """Each population's champion pursuer, against the champion evader of generation 79."""
-    figure, rows = plt.subplots(len(GENERATIONS), 4, figsize=(9, 7.4), layout="constrained")
-    for generation, row in zip(GENERATIONS, rows, strict=True):
-        pairs = zip(run.champions("pursuer", generation), run.champions("evader"), strict=True)
-        traces = [Trace() for _ in row]
-        games = armsrace.play(Pursuit(), list(pairs), traces=traces)
-        row[0].set_ylabel(f"pursuers of generation {generation}")
-        for axes, trace, caught in zip(row, traces, games.won[:, 0], strict=True):
-            axes.add_patch(Circle((0, 0), 700, fill=False, color="0.4"))
-            axes.add_patch(Circle((0, 0), 100, color="0.75"))
-            for name, colour in COLOURS.items():
-                x, y, _ = trace.path(name).T
-                axes.plot(x, y, "o-", color=colour, lw=1.2, ms=5, markevery=[-1], label=name)
-            axes.set_title(f"catch at {trace.times[-1]:g} s" if caught else "escape", size=10)
-            axes.set(aspect=1, xticks=[], yticks=[], frame_on=False)
-    figure.legend(handles=rows[0, 0].lines, loc="outside lower center", ncols=2, frameon=False)
-    figure.savefig(file, dpi=100)
+def draw(axes: Axes, pursuers: Sequence[Player]) -> None:
+    """Every pursuer's first 30 seconds against an evader that stays where it is."""
+    [(_, parked)] = novices(1)
+    parked.genes["time_constant"][:] = 1  # Its units never leave zero.
+    traces = [Trace() for _ in pursuers]
+    games = armsrace.play(
+        Pursuit(duration=30), [(each, parked) for each in pursuers], traces=traces
+    )
+    for trace, caught in zip(traces, games.won[:, 0], strict=True):
+        x, y, _ = trace.path("pursuer").T
+        axes.plot(x, y, color="#D55E00" if caught else "0.6", lw=0.8, alpha=0.6, zorder=2 + caught)
+    axes.add_patch(Circle((0, 0), 700, fill=False))
+    axes.add_patch(Circle((0, 0), 100, color="0.25"))
+    axes.add_patch(Polygon([(475, 0), (325, 40), (325, -40)], color="#0072B2", zorder=4))
+    axes.set(aspect=1, xticks=[], yticks=[], frame_on=False)
+    axes.set_xlabel(f"{games.won[:, 0].sum()} of {len(games)} catch it")
 
 
 def main(picture: str) -> None:
     evaders = [evader for _, evader in novices(20)]
-    for name in ("pursuit/true", "pursuit/diffuse"):
+    figure, rows = plt.subplots(2, len(GENERATIONS), figsize=(8, 5.8), layout="constrained")
+    for name, row in zip(("pursuit/true", "pursuit/diffuse"), rows, strict=True):
+        row[0].set_ylabel(name, size=12)
         with tempfile.TemporaryDirectory() as folder:
             run = armsrace.run(name, {"keep": "all"}, out=folder, progress=False)
-            for generation in GENERATIONS:
+            for generation, axes, top in zip(GENERATIONS, row, rows[0], strict=True):
                 pursuers = members(run, "pursuer", generation)
+                top.set_title(f"generation {generation}")
+                draw(axes, pursuers)
                 print(
                     f"{name}, generation {generation}:",
                     f"pursuers catch {catch_rate(pursuers, evaders)} of random evaders",
                     f"and flee in {catch_rate(pursuers, ['flee'])};",
                     f"chase catches {catch_rate(['chase'], members(run, 'evader', generation))}",
                 )
-            draw(run, picture)
+    figure.savefig(picture, dpi=100)
 
 
 if __name__ == "__main__":

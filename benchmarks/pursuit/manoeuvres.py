@@ -1,6 +1,7 @@
 """Driving a pursuer through fixed manoeuvres, far from any wall."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,21 +16,26 @@ class Manoeuvre(NamedTuple):
     lock: float
     turn_at: float
     """The second at which the lock is applied."""
+    swing: float = math.inf
+    """The seconds after which the lock is reversed, again and again."""
 
 
+_SPEEDS, _LOCKS = (1, 5 / 6, 0.5, -0.5, -1), (0.25, -0.5, 0.75, 1)
 MANOEUVRES = [
-    Manoeuvre(*each)
-    for each in itertools.product((1, 5 / 6, 0.5, -0.5, -1), (0, 0.25, -0.5, 0.75, 1), (0, 4))
+    *(Manoeuvre(speed, 0, 0) for speed in _SPEEDS),
+    *itertools.starmap(Manoeuvre, itertools.product(_SPEEDS, _LOCKS, (0, 2, 3, 4))),
+    *itertools.starmap(Manoeuvre, itertools.product(_SPEEDS, (0.5, 1), [0], (0.25, 0.5, 1))),
 ]
 
 
 def drive(manoeuvres: Sequence[Manoeuvre], substeps: int | None) -> tuple[Floats, Bools]:
     """Each manoeuvre's path over 8 s, and whether it tipped."""
-    speed, lock, turn_at = np.array(manoeuvres).T
+    speed, lock, turn_at, swing = np.array(manoeuvres).T
     clock = itertools.count(0, 0.25)
 
     def pursuer(observations: Floats, rows: Ints) -> Floats:
-        return np.column_stack([speed, lock * (next(clock) >= turn_at)])
+        time = next(clock)
+        return np.column_stack([speed, lock * (time >= turn_at) * (-1) ** (time // swing)])
 
     def evader(observations: Floats, rows: Ints) -> Floats:
         return np.zeros((len(rows), 2))

@@ -54,9 +54,9 @@ def main() -> bool:
     held = []
     for name, meter in {"1 worker": one, "2 workers": two, "the default": default}.items():
         report(f"Whole run with {name}, s", meter.seconds)
-        for generation, size in ((20, meter.megabytes[0]), (80, meter.megabytes[-1])):
-            what = f"  largest process after {generation} generations, MB"
-            held.append(report(what, size, "< 500", size < 500))
+        size, growth = max(meter.megabytes), meter.megabytes[-1] - meter.megabytes[0]
+        held.append(report("  largest process, MB", size, "< 500", size < 500))
+        held.append(report("  its growth from generation 20 to 80, MB", growth, "< 5", growth < 5))
     held.append(report("Stored, MB", one.stored, "< 20", one.stored < 20))
     # Generation 0 is left out: it pays for imports and for starting workers.
     for name, span in {"1 to 10": EARLY, "70 to 79": LATE, "1 to 79": slice(None)}.items():

@@ -82,6 +82,7 @@ REFUSALS = {
     "world.duration=nan": ["world.duration:", "finite"],
     "world.duration=1.1": ["world.duration:", "1.0"],
     "world.start_radius=650": ["world.start_radius:", "200 to 600"],
+    "world.catch_scale=6": ["world.catch_scale:", "under 5.33"],
     "genome.min_links=20": ["genome.min_links:", "14"],
     "selection.recombination=1.5": ["selection.recombination:", "at most 1"],
     "size=25": ["size:", "nearest size that does is 24"],

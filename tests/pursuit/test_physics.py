@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import armsrace
+import plain_loop
 import toys
 from armsrace import Trace
 from armsrace_pursuit import Pursuit, _physics
@@ -82,6 +83,27 @@ def test_vehicles_collide(top_speed, lead):
     assert 0.6 < min(gaps) < 1.6
 
 
+@pytest.mark.parametrize("speed", [0.002, 0.007, 0.02])
+def test_a_slow_vehicle_does_not_rest(speed):
+    _, trace = contest(constant(speed, 0), constant(0, 0))
+    assert trace.path("pursuer")[-1, 0] + 400 == pytest.approx(speed * 104.7 * 90, rel=0.05)
+
+
+@pytest.mark.parametrize(("lock", "tips"), [(1, True), (0.5, False)])
+def test_the_benchmarks_baseline_is_the_same_vehicle(lock, tips):
+    model = mujoco.MjModel.from_xml_path(
+        str(Path(plain_loop.__file__).with_name("first_model.xml"))
+    )
+    model.geom_conaffinity[model.geom_conaffinity == 2] = 0  # No walls.
+    data = mujoco.MjData(model)
+    for angle in (0, lock * np.radians(40)):
+        data.ctrl[:4] = [*[np.radians(240)] * 3, angle]
+        mujoco.mj_step(model, data, 2000)
+    [path], _ = drive([Manoeuvre(1, lock, 4)], 125)
+    assert np.linalg.norm(data.qpos[:2] * 100 + (400, 0) - (path[-1] - path[0])) < 3
+    assert (data.xmat[data.body("pursuer").id, 8] < 0.5) == tips
+
+
 def test_a_vehicle_at_rest_wakes():
     actions = iter([0.0] * 40 + [1.0] * 8)
     _, trace = contest(lambda *_: np.array([[next(actions), 0]]), constant(0, 0), duration=12)
@@ -93,7 +115,7 @@ def test_a_vehicle_at_rest_wakes():
 def test_a_diverged_contest_is_void_and_harms_no_other(monkeypatch, capfd):
     def unstable(*arguments):
         model = build_model.__wrapped__(*arguments)
-        model.actuator_biasprm[3::4, 1] *= -1e3  # A fork that is turned at all flies away.
+        model.actuator_gainprm[3::4, 0] *= 1e12  # A fork that is turned at all flies away.
         return model
 
     monkeypatch.setattr(_physics, "build_model", unstable)

@@ -13,7 +13,7 @@ CORNERS = ("nose", "left_corner", "right_corner")
 
 # Time constants in seconds. An implicit step adds lag in proportion to its length, so a share of
 # the step is taken off each. That lets a step of 1/4 s follow the path of one of 2 ms.
-STEERING_LAG, STEERING_SHARE = 0.31, 0.94
+STEERING_LAG, STEERING_SHARE = 0.31, 0.75
 TYRE_LAG, TYRE_SHARE = 0.43, 0.7
 
 

@@ -17,9 +17,9 @@ compiled, inlined = kernel(numba.njit), kernel(numba.njit, inline="always")
 
 CONTROL_STEP = 0.25
 
-PACES = ((1, 1), (1, 2), (1, 4), (2, 3))
+PACES = ((1, 1), (1, 2), (1, 4), (1, 16), (2, 4))
 """The vehicles in one simulation, and its steps for each control step."""
-CALM, STRAINED, TIPPING, TOGETHER = range(4)
+CALM, STRAINED, VIOLENT, TIPPING, TOGETHER = range(5)
 RESTING = -1
 
 _POSITIONS, _VELOCITIES, _CONTROLS = 11, 10, 4
@@ -56,12 +56,18 @@ _HALF_LENGTH, _HALF_WIDTH, _THICKNESS = 0.6, 0.25, 0.15
 _RADIUS = math.hypot(_HALF_LENGTH, _HALF_WIDTH) + _THICKNESS
 _CLEARANCE = 0.05
 
-# Thresholds in SI units, set against the fidelity benchmark.
-_STILL = 0.004  # A speed, or a change in one, that counts as none.
+_WHEEL_RADIUS = 0.25
+
+# Thresholds in SI units, set against benchmarks/pursuit/fidelity.py.
+_STILL = 0.004  # A change of command, or half a speed, that counts as none.
+_STALLED = 0.02  # Speed for each rad/s of command: a twelfth of free rolling.
+_IDLE = 0.02  # The command that a vehicle with none is judged by.
 _CREEPING = 0.05  # A speed too low to tip at.
 _SLIPPING = 1.5  # The wheel speed from which pushing at a wall makes the tyres slip.
-_HARD_TURN, _LIFTING_TURN, _TIPPING_TURN = 0.3, 0.4, 0.66  # Sideways accelerations.
-_LEANING, _FALLEN, _ROLLING = 0.98, 0.5, 0.5  # Two values of `upright`, and a rate of tilt.
+_TURNS = (0.3, 0.4, 0.55)  # Sideways accelerations that call for the three shorter steps.
+_SWERVES = (0.05, 0.2, 0.5)  # The same for speed times the angle that the fork is about to turn.
+_LEANING, _FALLEN = 0.995, 0.5  # Values of `upright`.
+_ROLLING = 0.5  # A rate of tilt.
 _ABSURD = 1e3  # MuJoCo's own limit is 1e10.
 
 
@@ -85,9 +91,12 @@ def _pace(vehicle: Any, wheel: float, steer: float, rig: Any) -> int:
     curvature = lock * (1 + 0.4 * lock * lock)  # Nearly tan(lock), over a wheelbase of 1 m.
     turn, coming_turn = speed * abs(velocity[5]), speed * speed * curvature
     leaning = vehicle.upright < _LEANING and speed > _CREEPING
-    if leaning or turn > _LIFTING_TURN or coming_turn > _TIPPING_TURN:
+    swerve = max(speed, _WHEEL_RADIUS * abs(wheel)) * abs(steer - vehicle.steer)
+    if leaning or coming_turn > _TURNS[2] or swerve > _SWERVES[2]:
         return TIPPING
-    if turn > _HARD_TURN:
+    if turn > _TURNS[1] or swerve > _SWERVES[1]:
+        return VIOLENT
+    if turn > _TURNS[0] or swerve > _SWERVES[0]:
         return STRAINED
     driving = max(abs(velocity[6]), abs(velocity[7]), abs(velocity[9])) > _SLIPPING
     return STRAINED if driving & _reaches_wall(vehicle, rig.ring, rig.barrier) else CALM
@@ -165,7 +174,9 @@ def collect(
                 change += abs(qvel[i] - vehicle.qvel[i])
                 motion += abs(qvel[i]) if i < 6 else 0.0
                 vehicle.qvel[i] = qvel[i]
-            vehicle.settled = max(change, motion) < 2 * _STILL
+            # A vehicle that is only driven slowly is not at rest.
+            stalled = _STALLED * (abs(vehicle.wheel_command) + _IDLE)
+            vehicle.settled = max(change, motion) < min(2 * _STILL, stalled)
             vehicle.diverged |= not change < _ABSURD
 
             qpos = _field(states, pace, slot, rig.qpos[pace], nth, _POSITIONS)

@@ -9,6 +9,7 @@ from armsrace import Outcomes, Policy, Role, Script, Seeds, SettingError, Trace,
 from armsrace_pursuit._scripts import CHASE, FLEE, Driver
 
 METRE = 100  # of the paper's units
+_LENGTH = 150  # of a vehicle
 _ROOM = 100  # What a vehicle needs between its centre and a wall.
 
 
@@ -31,14 +32,14 @@ class Pursuit:
     evader_speed: float = setting(
         200.0, "Top wheel speed, degrees a second", minimum=1, maximum=480
     )
-    max_steer: float = setting(40.0, "Full lock, in degrees", minimum=1, maximum=60)
+    max_steer: float = setting(40.0, "Full lock, in degrees", minimum=1, maximum=40)
     catch_scale: float = setting(
         1.3, "The catch triangles' size, as a multiple of the vehicle's", minimum=0.01, maximum=10
     )
     substeps: int | None = setting(
         None,
         "Physics steps for each control step: 125 gives 2 ms. Left out, as few as are needed",
-        minimum=2,
+        minimum=8,
         maximum=1000,
     )
 
@@ -61,6 +62,13 @@ class Pursuit:
                 "start_radius",
                 f"must be from {low:g} to {high:g}, to be clear of barrier_radius and ring_radius, "
                 f"not {self.start_radius:g}",
+            )
+
+        if self.catch_scale * _LENGTH >= 2 * self.start_radius:
+            raise SettingError(
+                "catch_scale",
+                f"must be under {2 * self.start_radius / _LENGTH:.3g}, or the evader is caught "
+                f"where it starts, not {self.catch_scale:g}",
             )
 
     @property
