@@ -9,7 +9,7 @@ import armsrace
 from armsrace import Games
 from armsrace_pursuit import Pursuit
 from controllers import evolved_run, matches, novices
-from manoeuvres import MANOEUVRES, Manoeuvre, drive
+from manoeuvres import MANOEUVRES, RANDOM_MANOEUVRES, drive
 from reporting import report
 
 TWO_MS = 125
@@ -21,20 +21,14 @@ def tip_rate(games: Games) -> float:
 
 
 def main() -> bool:
-    (paths, tipped), (true_paths, truly_tipped) = drive(MANOEUVRES, None), drive(MANOEUVRES, TWO_MS)
+    driven = MANOEUVRES + RANDOM_MANOEUVRES
+    (paths, tipped), (true_paths, truly_tipped) = drive(driven, None), drive(driven, TWO_MS)
     error = np.linalg.norm(paths - true_paths, axis=2).max()
     differ = (tipped != truly_tipped).sum()
     held = [
         report(f"Largest error in {len(paths)} manoeuvres, units", error, "<= 12", error <= 12),
         report(f"Manoeuvres that differ in tipping ({tipped.sum()} tip)", differ, "0", not differ),
     ]
-
-    # The steps were tuned on those manoeuvres, but not on these.
-    draws = np.random.default_rng(0).uniform((-1, -1, 0, 0.25), (1, 1, 5, 8), (500, 4))
-    fresh = [Manoeuvre(*each) for each in draws]
-    errors = np.linalg.norm(drive(fresh, None)[0] - drive(fresh, TWO_MS)[0], axis=2).max(axis=1)
-    report(f"Of {len(fresh)} random manoeuvres, those over 12 units", (errors > 12).sum())
-    report("  the largest error, units", errors.max())
 
     tips = 100 * tip_rate(armsrace.play(Pursuit(), novices(2000)))
     held.append(report("Contests of random controllers with a tip, %", tips, "< 20", tips < 20))

@@ -21,6 +21,8 @@ class Manoeuvre(NamedTuple):
 
 
 _SPEEDS, _LOCKS = (1, 5 / 6, 0.5, -0.5, -1), (0.25, -0.5, 0.75, 1)
+_DRAWS = np.random.default_rng(0).uniform((-1, -1, 0, 0.25), (1, 1, 5, 8), (500, 4))
+RANDOM_MANOEUVRES = list(itertools.starmap(Manoeuvre, _DRAWS))
 MANOEUVRES = [
     *(Manoeuvre(speed, 0, 0) for speed in _SPEEDS),
     *itertools.starmap(Manoeuvre, itertools.product(_SPEEDS, _LOCKS, (0, 2, 3, 4))),

@@ -66,6 +66,7 @@ _CREEPING = 0.05  # A speed too low to tip at.
 _SLIPPING = 1.5  # The wheel speed from which pushing at a wall makes the tyres slip.
 _TURNS = (0.3, 0.4, 0.55)  # Sideways accelerations that call for the three shorter steps.
 _SWERVES = (0.05, 0.2, 0.5)  # The same for speed times the angle that the fork is about to turn.
+_BACKWARDS = 1.7  # How much more a turn counts in reverse, where the vehicle is less stable.
 _LEANING, _FALLEN = 0.995, 0.5  # Values of `upright`.
 _ROLLING = 0.5  # A rate of tilt.
 _ABSURD = 1e3  # MuJoCo's own limit is 1e10.
@@ -90,6 +91,8 @@ def _pace(vehicle: Any, wheel: float, steer: float, rig: Any) -> int:
     lock = max(abs(vehicle.steer), abs(steer))
     curvature = lock * (1 + 0.4 * lock * lock)  # Nearly tan(lock), over a wheelbase of 1 m.
     turn, coming_turn = speed * abs(velocity[5]), speed * speed * curvature
+    if velocity[9] < 0:
+        turn, coming_turn = turn * _BACKWARDS, coming_turn * _BACKWARDS
     leaning = vehicle.upright < _LEANING and speed > _CREEPING
     swerve = max(speed, _WHEEL_RADIUS * abs(wheel)) * abs(steer - vehicle.steer)
     if leaning or coming_turn > _TURNS[2] or swerve > _SWERVES[2]:
