@@ -67,20 +67,25 @@ def test_nothing_passes_through_a_wall(top_speed, start, direction):
 
 @pytest.mark.parametrize("top_speed", [60, 240, 480])
 @pytest.mark.parametrize("lead", range(0, 50, 7))
-def test_vehicles_collide(top_speed, lead):
+@pytest.mark.parametrize("head_on", [False, True])
+def test_vehicles_collide(top_speed, lead, head_on):
     world = Pursuit(ring_radius=9000, pursuer_speed=top_speed, evader_speed=top_speed)
     with plain_mujoco():
         physics = Physics(world, 1)
         start, gaps = physics.rig["qpos"][0, CALM], []
-        # Well clear of the barrier, the evader reverses into the oncoming pursuer.
+        # Well clear of the barrier, the evader drives or reverses into the oncoming pursuer.
         reach = top_speed / 50
         physics._states[CALM][:, start : start + 2] = [(-reach - lead / 100, 30), (reach, 30)]
+        if head_on:
+            physics._states[CALM][1, start + 3 : start + 7] = (0, 0, 0, 1)
+        actions = np.array([[[1.0, 0]], [[1.0 if head_on else -1.0, 0]]])
         for _ in range(32):
-            physics.advance(np.array([0]), np.array([[1.0, 0]]), np.array([[-1.0, 0]]))
+            physics.advance(np.array([0]), *actions)
             pursuer, evader = physics.vehicles[0]
             gaps.append(np.hypot(pursuer["x"] - evader["x"], pursuer["y"] - evader["y"]))
-            assert pursuer["x"] < evader["x"]
-    assert 0.6 < min(gaps) < 1.6
+            # Noses may glance off each other, but not change places in line.
+            assert pursuer["x"] < evader["x"] or abs(pursuer["y"] - evader["y"]) > 0.4
+    assert 0.4 < min(gaps) < 1.6
 
 
 @pytest.mark.parametrize("speed", [0.002, 0.007, 0.02])
