@@ -31,7 +31,7 @@ class Progress:
         self._folder = folder
         self._first = self._played = played
         self._void = self._forfeits = 0
-        self._started = time.monotonic()
+        self._started = self._warm = time.monotonic()
         self._shown = -math.inf
         self._console = console.Console(
             stderr=True, quiet=not enabled, markup=False, highlight=False, emoji=False
@@ -57,11 +57,16 @@ class Progress:
         self._void += int(generation.games.void.sum())
         self._forfeits += int(generation.games.forfeits.sum())
         now, total = time.monotonic(), self._experiment.generations
+        # The first generation pays for imports and compilation, so it sets no pace for the rest.
+        if self._played == self._first + 1:
+            self._warm, pace = now, now - self._started
+        else:
+            pace = (now - self._warm) / (self._played - self._first - 1)
         pause = SECONDS_BETWEEN_UPDATES if self._live else SECONDS_BETWEEN_LINES
         if now - self._shown < pause and self._played < total:
             return
         self._shown = now
-        left = (now - self._started) / (self._played - self._first) * (total - self._played)
+        left = pace * (total - self._played)
         parts = [f"{self._played}/{total}, {_clock(left)} left", *self._standings(generation)]
         parts += self._mishaps()
         if self._live:

@@ -55,11 +55,10 @@ RIG = np.dtype(
 _HALF_LENGTH, _HALF_WIDTH, _THICKNESS = 0.6, 0.25, 0.15
 _RADIUS = math.hypot(_HALF_LENGTH, _HALF_WIDTH) + _THICKNESS
 _CLEARANCE = 0.05
-
 _WHEEL_RADIUS = 0.25
 
 # Thresholds in SI units, set against benchmarks/pursuit/fidelity.py.
-_STILL = 0.004  # A change of command, or half a speed, that counts as none.
+_SAME_COMMAND, _STILL = 0.004, 0.008  # A change of command, and a speed, that count as none.
 _STALLED = 0.02  # Speed for each rad/s of command: a twelfth of free rolling.
 _IDLE = 0.02  # The command that a vehicle with none is judged by.
 _CREEPING = 0.05  # A speed too low to tip at.
@@ -81,7 +80,7 @@ def _speed(vehicle: Any) -> float:
 def _pace(vehicle: Any, wheel: float, steer: float, rig: Any) -> int:
     """The pace for a vehicle that is on its own and has these commands."""
     news = max(abs(wheel - vehicle.wheel_command), abs(steer - vehicle.steer_command))
-    if vehicle.settled and news < _STILL:
+    if vehicle.settled and news < _SAME_COMMAND:
         return RESTING
     velocity, speed = vehicle.qvel, _speed(vehicle)
     if velocity[3] ** 2 + velocity[4] ** 2 > _ROLLING**2:
@@ -179,7 +178,7 @@ def collect(
                 vehicle.qvel[i] = qvel[i]
             # A vehicle that is only driven slowly is not at rest.
             stalled = _STALLED * (abs(vehicle.wheel_command) + _IDLE)
-            vehicle.settled = max(change, motion) < min(2 * _STILL, stalled)
+            vehicle.settled = max(change, motion) < min(_STILL, stalled)
             vehicle.diverged |= not change < _ABSURD
 
             qpos = _field(states, pace, slot, rig.qpos[pace], nth, _POSITIONS)

@@ -42,7 +42,7 @@ class Physics:
             Batch(
                 build_model(size, CONTROL_STEP / steps, ring, barrier, haste),
                 2 * contests // size,
-                1,
+                nthread=1,
             )
             for (size, _), steps in zip(PACES, self._substeps, strict=True)
         ]
