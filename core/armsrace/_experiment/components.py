@@ -1,7 +1,6 @@
 """Building a component from its name and settings, and naming one that is built."""
 
 import importlib
-import inspect
 from functools import reduce
 from typing import Any
 
@@ -41,8 +40,7 @@ def find_class(registry: Registry, kind: str, use: str | type) -> type:
     except NameError as error:
         raise InputError(f"the annotations of {title(cls)} cannot be resolved: {error}") from None
     missing = {name for name in REQUIRED[kind] if name not in dir(cls)}
-    if inspect.isabstract(cls):
-        missing |= getattr(cls, "__abstractmethods__", set())
+    missing |= getattr(cls, "__abstractmethods__", set())
     if missing:
         raise InputError(f"{title(cls)} is not a {kind}: it lacks {', '.join(sorted(missing))}")
     return cls

@@ -3,7 +3,6 @@
 import datetime
 import math
 import os
-import re
 import shlex
 import subprocess
 import time
@@ -92,7 +91,7 @@ class Progress:
 
     def _resume(self, generations: int | None = None) -> str:
         """How to go on, which depends on where the components can be imported from."""
-        modules = re.findall(r"'use': '([\w.]+):", str(self._experiment.resolved()))
+        modules = self._experiment.modules()
         if "__main__" in modules:
             more = f", generations={generations}" if generations else ""
             return f"armsrace.resume({str(self._folder)!r}{more})  # where your classes are defined"
