@@ -14,7 +14,13 @@ from armsrace._hookspecs import hookimpl
 from armsrace._kernel import kernel
 from armsrace._protocols.executor import Executor
 from armsrace._protocols.fitness import Fitness, SimpleFitness
-from armsrace._protocols.genome import Genome, Recombining, SimpleGenome, SimpleRecombiningGenome
+from armsrace._protocols.genome import (
+    Comparing,
+    Genome,
+    Recombining,
+    SimpleGenome,
+    SimpleRecombiningGenome,
+)
 from armsrace._protocols.policy import Controller, Policy, Role
 from armsrace._protocols.scheduler import Schedule, Scheduler, SeatLayout, SimpleScheduler, View
 from armsrace._protocols.selection import Breeder, Brood, Scored, Selection, SimpleSelection
@@ -35,6 +41,7 @@ __all__ = [
     "Breeder",
     "Brood",
     "Circle",
+    "Comparing",
     "Controller",
     "Evolved",
     "Executor",

@@ -6,14 +6,14 @@ from typing import Any, TypeVar, cast
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def kernel(njit: Callable[..., Any], **options: Any) -> Callable[[F], F]:
+def kernel(njit: Callable[..., Any], allocates: bool = False, **options: Any) -> Callable[[F], F]:
     """A decorator that compiles with `numba.njit`, caching on disk wherever that is possible.
 
-    The plugin passes `njit` in, because the core does not depend on numba. A kernel fills
-    arrays that it is given and cannot allocate, which spares it reference counting. Division by
-    zero gives inf or NaN, as in NumPy.
+    The plugin passes `njit` in, because the core does not depend on numba. Unless it `allocates`,
+    a kernel can only fill arrays that it is given, which spares it reference counting. Division
+    by zero gives inf or NaN, as in NumPy.
     """
-    options = {"error_model": "numpy", "_nrt": False, **options}
+    options = {"error_model": "numpy", "_nrt": allocates, **options}
 
     def decorate(function: F) -> F:
         try:

@@ -71,7 +71,7 @@ def resume(
 
 @click.command()
 @_folder
-@click.argument("name", metavar="{history|games}")
+@click.argument("name", metavar="{history|games|lineage}")
 def table(folder: Path, name: str) -> None:
     """Write one of a run's tables as CSV."""
     armsrace.Run(folder).table(name).write_csv(sys.stdout)

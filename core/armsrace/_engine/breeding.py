@@ -1,18 +1,21 @@
 """Breeding a population on behalf of its selection."""
 
 from collections.abc import Callable
+from typing import Any
 
 import attrs
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from armsrace._arrays import Arrays, Ints, positions
+from armsrace._arrays import Arrays, Floats, Ints, positions
 from armsrace._errors import blame
 from armsrace._experiment.experiment import Evolving
 from armsrace._games import NOBODY
 from armsrace._genes import GeneBatch
-from armsrace._protocols.genome import Recombining
+from armsrace._protocols.genome import Comparing, Recombining
 from armsrace._protocols.selection import Brood
+
+LINEAGE_COLUMNS = ("generation", "role", "population", "member", "parent", "other_parent")
 
 
 @attrs.frozen(eq=False)
@@ -24,6 +27,8 @@ class Population:
     members: Ints
     parents: Ints
     """Each member's primary and other parent, or `NOBODY`."""
+    traits: Arrays
+    """What the genome and the selection say of each member."""
     genes: GeneBatch
     state: Arrays
 
@@ -72,6 +77,19 @@ class Nursery:
             lambda: genome.recombine(role, self._take(first), self._take(second), self._rng),
         )
 
+    def distances(self, firsts: ArrayLike, seconds: ArrayLike, /) -> Floats:
+        genome = self._plan.genome
+        if not isinstance(genome, Comparing):
+            raise TypeError(f"the genome {type(genome).__name__} cannot measure distances")
+        first, second = self._find(firsts), self._find(seconds)
+        if not len(first) or not len(second):
+            return np.empty((len(first), len(second)))
+        with blame(genome):
+            distances = genome.distances(self._plan.role, self._take(first), self._take(second))
+            if distances.shape != (len(first), len(second)) or not distances.min() >= 0:
+                raise ValueError(f"it must give {len(first)} x {len(second)} distances from 0 up")
+        return distances
+
     def settle(self, brood: Brood, index: int) -> Population:
         """The population that the selection chose."""
         found = self._find(brood.members)
@@ -85,7 +103,12 @@ class Nursery:
         # As it will come back from the store, so that a resumed run sees nothing different.
         state = {name: np.array(brood.state[name], order="C") for name in sorted(brood.state)}
         _require_numbers(state)
-        return Population(self._plan.role.name, index, members, parents, self._take(found), state)
+        role, genome, genes = self._plan.role, self._plan.genome, self._take(found)
+        traits = _checked_traits(brood.traits, len(found))
+        if describe := getattr(genome, "traits", None):
+            with blame(genome):
+                traits |= _checked_traits(describe(role, genes), len(found))
+        return Population(role.name, index, members, parents, traits, genes, state)
 
     def _find(self, ids: ArrayLike) -> Ints:
         wanted = np.asarray(ids, np.int64).ravel()
@@ -120,6 +143,15 @@ class Nursery:
         self._ids = np.concatenate([self._ids, ids])
         self._parents = np.concatenate([self._parents, parents])
         return ids
+
+
+def _checked_traits(traits: Arrays, size: int) -> dict[str, NDArray[Any]]:
+    arrays = {name: np.asarray(traits[name]) for name in traits}
+    _require_numbers(arrays)
+    for name, array in arrays.items():
+        if not name.isidentifier() or name in LINEAGE_COLUMNS or array.shape != (size,):
+            raise ValueError(f"the trait {name!r} needs a free word for a name, and {size} numbers")
+    return arrays
 
 
 def _require_numbers(arrays: Arrays) -> None:

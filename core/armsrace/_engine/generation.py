@@ -27,3 +27,13 @@ class Generation:
     index: int
     games: Games
     standings: Sequence[Standing]
+
+
+@attrs.frozen
+class Tally:
+    """Where a run stands after its latest generation."""
+
+    next_id: int
+    games: int = 0
+    stopped: str | None = None
+    """Why a stop rule ended the run, if one did."""

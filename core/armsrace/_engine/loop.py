@@ -7,7 +7,7 @@ import numpy as np
 from armsrace._arrays import Floats
 from armsrace._engine.arena import Arena
 from armsrace._engine.breeding import Nursery, Population
-from armsrace._engine.generation import Generation, Standing
+from armsrace._engine.generation import Generation, Standing, Tally
 from armsrace._engine.streams import Purpose, Streams
 from armsrace._engine.workers import Workers
 from armsrace._errors import PluginError, blame, title
@@ -20,18 +20,21 @@ from armsrace._runs.writer import Writer
 
 def evolve(experiment: Experiment, store: Writer, workers: Workers) -> Iterator[Generation]:
     """Play the generations that `store` lacks, yielding each once it is committed."""
-    populations, next_id = store.populations(store.played()), store.next_id()
+    populations, tally = store.populations(store.played()), store.tally()
     for index in range(store.played(), experiment.generations):
+        if tally.stopped:
+            return
         streams = Streams(experiment.seed, index)
         try:
             games = Arena(experiment, populations, store, streams).play(workers)
             scored = [_score(experiment, each, games, index) for each in populations]
             standings = [_standing(*pair) for pair in zip(populations, scored, strict=True)]
-            children, next_id = _breed(experiment, populations, scored, streams, next_id)
+            children, next_id = _breed(experiment, populations, scored, streams, tally.next_id)
         except PluginError as error:
             raise PluginError(f"in generation {index}, {error}") from error.__cause__
-        generation = Generation(index, games, standings)
-        store.commit(generation, populations, children, next_id, experiment.keep == "all")
+        generation, total = Generation(index, games, standings), tally.games + len(games)
+        tally = Tally(next_id, total, experiment.stop.reason(generation, total))
+        store.commit(generation, populations, children, tally, experiment.keep == "all")
         populations = children
         yield generation
 

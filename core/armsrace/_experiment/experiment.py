@@ -7,6 +7,7 @@ from typing import Any, Literal
 import attrs
 
 from armsrace._experiment.components import spell_out
+from armsrace._experiment.stopping import Stop
 from armsrace._protocols.fitness import Fitness
 from armsrace._protocols.genome import Genome
 from armsrace._protocols.policy import Role
@@ -14,6 +15,7 @@ from armsrace._protocols.scheduler import Scheduler
 from armsrace._protocols.selection import Selection
 from armsrace._protocols.world import World
 from armsrace._registry import Registry
+from armsrace._settings import unstructure
 
 
 @attrs.frozen
@@ -36,6 +38,7 @@ class Experiment:
     name: str
     seed: int
     generations: int
+    stop: Stop
     keep: Literal["champions", "all"]
     world: World
     schedulers: tuple[Scheduler, ...]
@@ -69,6 +72,7 @@ class Experiment:
         return {
             "seed": self.seed,
             "generations": self.generations,
+            "stop": unstructure(self.stop),
             "keep": self.keep,
             "world": spell_out(self.registry, "world", self.world),
             "scheduler": [spell_out(self.registry, "scheduler", each) for each in self.schedulers],

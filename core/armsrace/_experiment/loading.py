@@ -13,6 +13,7 @@ from armsrace._experiment import files
 from armsrace._experiment.components import build
 from armsrace._experiment.experiment import Evolving, Experiment
 from armsrace._experiment.overrides import merge, nest, parse_assignment
+from armsrace._experiment.stopping import Stop
 from armsrace._protocols.policy import Role
 from armsrace._protocols.scheduler import SeatLayout
 from armsrace._protocols.world import World, roles_of, scripts_of
@@ -47,7 +48,9 @@ class _RoleKeys(_Breeding):
 class _Keys(_Breeding):
     seed: int = setting(1, "decides everything random", minimum=0, maximum=2**63 - 1)
     generations: int = setting(50, "generations to play", minimum=1, maximum=10_000_000)
+    stop: Any = attrs.field(factory=dict)
     keep: Literal["champions", "all"] = "champions"
+    extends: Any = None
     requires: tuple[str, ...] = ()
     world: Any = None
     scheduler: Any = None
@@ -69,7 +72,8 @@ def load(
         shipped = str(experiment) in registry.of_kind("experiment")
         name, table = str(experiment) if shipped else path.stem, files.read(path)
     assignments = [set] if isinstance(set, str) else set
-    pairs = set.items() if isinstance(set, Mapping) else map(parse_assignment, assignments)
+    pairs = list(set.items() if isinstance(set, Mapping) else map(parse_assignment, assignments))
+    table = files.extended(table | {key: base for key, base in pairs if key == "extends"}, registry)
     for key, value in pairs:
         table = merge(table, nest(key, value))
     return from_table(table, name, registry)
@@ -119,6 +123,7 @@ def _assemble(
         name=name or type(world).__name__.lower(),
         seed=keys.seed,
         generations=keys.generations if evolving or "generations" in table else 1,
+        stop=_stop(keys.stop, evolving),
         keep=keys.keep,
         world=world,
         schedulers=_schedulers(scheduler, registry),
@@ -176,6 +181,14 @@ def _fixed(world: World, role: Role, keys: _RoleKeys, prefix: str) -> tuple[str,
             raise SettingError(f"{prefix}fixed", problem)
         sources.append(str(source))
     return tuple(sources)
+
+
+def _stop(table: object, evolving: Mapping[str, Evolving]) -> Stop:
+    stop = structure(Stop, _table(table, "stop"), "stop.")
+    if stop.role is not None and stop.role not in evolving:
+        problem = f"no role {stop.role!r} evolves. {suggest(stop.role, evolving)}"
+        raise SettingError("stop.role", problem)
+    return stop
 
 
 def _schedulers(named: object, registry: Registry) -> tuple[Any, ...]:

@@ -13,7 +13,8 @@ from armsrace._protocols.policy import Controller, Policy, Role
 class Genome(Protocol):
     """Works on batches. The parents that it is handed are copies, which it may change.
 
-    An optional `check(role, members)` raises `SettingError` for what it cannot work with.
+    An optional `check(role, members)` raises `SettingError` for what it cannot work with. An
+    optional `traits(role, genes)` gives named numbers for each individual, such as its size.
     """
 
     def create(self, role: Role, count: int, rng: np.random.Generator, /) -> GeneBatch:
@@ -37,6 +38,18 @@ class Recombining(Protocol):
         self, role: Role, primaries: GeneBatch, others: GeneBatch, rng: np.random.Generator, /
     ) -> GeneBatch:
         """One child of each pair. Where the parents are not treated alike, the primary leads."""
+        ...
+
+
+@runtime_checkable
+class Comparing(Protocol):
+    """A genome that can say how different two individuals are."""
+
+    def distances(self, role: Role, firsts: GeneBatch, seconds: GeneBatch, /) -> Floats:
+        """A row for each of `firsts` and a column for each of `seconds`.
+
+        The scale is NEAT's: 0 between equals, and under 3 between close relatives.
+        """
         ...
 
 

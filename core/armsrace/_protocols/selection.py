@@ -20,6 +20,10 @@ class Breeder(Protocol):
 
     def recombine(self, primaries: ArrayLike, others: ArrayLike, /) -> Ints: ...
 
+    def distances(self, firsts: ArrayLike, seconds: ArrayLike, /) -> Floats:
+        """How far each of `firsts` (a row) is from each of `seconds` (a column)."""
+        ...
+
 
 @attrs.frozen(eq=False)
 class Brood:
@@ -28,6 +32,8 @@ class Brood:
     members: Ints
     """Exactly the population's size. An id that stands twice is cloned."""
     state: Arrays = attrs.field(factory=dict)
+    traits: Arrays = attrs.field(factory=dict)
+    """Named numbers for each member, such as its niche. They are stored with its lineage."""
 
 
 @attrs.frozen(eq=False)

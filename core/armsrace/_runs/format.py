@@ -26,7 +26,7 @@ CREATE TABLE history (
     PRIMARY KEY (generation, role, population)
 );
 CREATE TABLE members (
-    generation INTEGER, role TEXT, population INTEGER, members BLOB NOT NULL,
+    generation INTEGER, role TEXT, population INTEGER, members BLOB NOT NULL, traits BLOB NOT NULL,
     PRIMARY KEY (generation, role, population)
 );
 CREATE TABLE genes (

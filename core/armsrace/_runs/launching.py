@@ -13,6 +13,7 @@ from typing import Any
 
 import attrs
 
+from armsrace._engine.generation import Tally
 from armsrace._engine.loop import evolve, found
 from armsrace._engine.workers import Workers
 from armsrace._errors import InputError, PluginError
@@ -53,7 +54,7 @@ def run(
         "seats": [attrs.asdict(role) for role in loaded.world.seats],
         "revision": loaded.world.revision,
         "versions": {0: _versions(loaded.registry)},
-        "next_id": next_id,
+        "tally": attrs.asdict(Tally(next_id)),
     }
     folder = _make_folder(out, loaded.name)
     with _locked(folder):
@@ -107,6 +108,7 @@ def _carry_out(stored: Run, crew: Workers, meta: Mapping[str, object], progress:
                 raise PluginError(
                     f"a hook failed after generation {generation.index}: {error!r}"
                 ) from error
+        shown.stopped = store.tally().stopped
 
 
 @contextmanager

@@ -24,6 +24,8 @@ class Progress:
     def __init__(self, experiment: Experiment, folder: Path, played: int, enabled: bool) -> None:
         from rich import console, progress
 
+        self.stopped: str | None = None
+        """Why a stop rule ended the run, if one did."""
         self._experiment = experiment
         with suppress(ValueError):
             folder = folder.relative_to(Path.cwd())
@@ -81,13 +83,15 @@ class Progress:
             return
         count, took = self._played - self._first, _clock(time.monotonic() - self._started)
         mishaps = "".join(f", with {each}" for each in self._mishaps())
+        ending = f"It ended in generation {self._played - 1}: {self.stopped}. " * bool(self.stopped)
         self._say(
-            f"Played {count} generation{'s' * (count != 1)} in {took}{mishaps}. "
+            f"Played {count} generation{'s' * (count != 1)} in {took}{mishaps}. {ending}"
             f"The run is stored in {self._folder}\nNext:\n"
             f"  armsrace table {_quoted(self._folder)} history\n"
-            f"  armsrace table {_quoted(self._folder)} games\n"
-            f"  {self._resume(2 * self._played)}"
+            f"  armsrace table {_quoted(self._folder)} games"
         )
+        if not self.stopped:
+            self._say(f"  {self._resume(2 * self._played)}")
 
     def _resume(self, generations: int | None = None) -> str:
         """How to go on, which depends on where the components can be imported from."""

@@ -42,6 +42,18 @@ class Run:
             return store.played()
 
     @property
+    def games_played(self) -> int:
+        """The number of games in all the stored generations."""
+        with Store(self.path) as store:
+            return store.tally().games
+
+    @property
+    def stopped(self) -> str | None:
+        """Why a stop rule ended the run, if one did."""
+        with Store(self.path) as store:
+            return store.tally().stopped
+
+    @property
     def settings(self) -> dict[str, Any]:
         """The experiment as a table, with every default filled in."""
         return dict(self._meta("experiment"))

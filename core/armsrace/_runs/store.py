@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 
 from armsrace._arrays import Ints
 from armsrace._engine.breeding import Population
+from armsrace._engine.generation import Tally
 from armsrace._engine.roster import Evolved, Player, Scripted
 from armsrace._errors import ArmsraceError, InputError
 from armsrace._experiment.components import build
@@ -101,8 +102,8 @@ class Store:
         """The number of generations that are committed."""
         return int(self.rows("SELECT coalesce(max(generation) + 1, 0) FROM games")[0][0])
 
-    def next_id(self) -> int:
-        return int(self.meta("next_id"))
+    def tally(self) -> Tally:
+        return Tally(**self.meta("tally"))
 
     def games(self, generation: int) -> Games:
         query = "SELECT games, measures FROM games WHERE generation = ?"
@@ -119,14 +120,16 @@ class Store:
     def populations(self, generation: int) -> list[Population]:
         """The generation's populations, if their genes were kept."""
         query = """
-            SELECT role, population, members, arrays, shapes, state
+            SELECT role, population, members, traits, arrays, shapes, state
             FROM members JOIN genes USING (generation, role, population)
             WHERE generation = ? ORDER BY members.rowid"""
         populations = []
-        for role, index, blob, arrays, shapes, state in self.rows(query, generation):
+        for role, index, blob, traits, arrays, shapes, state in self.rows(query, generation):
             members, genes = unpack(blob), unpack_genes(arrays, shapes)
             ids, parents = members["ids"], members["parents"]
-            populations.append(Population(role, index, ids, parents, genes, unpack(state)))
+            populations.append(
+                Population(role, index, ids, parents, unpack(traits), genes, unpack(state))
+            )
         return populations
 
     def champion_ids(self, role: str, generation: int) -> Ints:

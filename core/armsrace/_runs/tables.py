@@ -9,8 +9,11 @@ from typing import Any, TextIO
 import attrs
 import numpy as np
 
+from armsrace._engine.breeding import LINEAGE_COLUMNS
 from armsrace._engine.generation import Standing
 from armsrace._engine.referee import GAME_COLUMNS
+from armsrace._games import NOBODY
+from armsrace._runs.format import unpack
 from armsrace._runs.store import Store
 
 
@@ -81,10 +84,30 @@ def _games(folder: Path) -> Table:
     return Table((*GAME_COLUMNS, *measures), rows)
 
 
+def _lineage(folder: Path) -> Table:
+    query = "SELECT role, population, members, traits FROM members WHERE generation = ?"
+    with Store(folder) as store:
+        played = store.played()
+        traits = sorted({name for *_, blob in store.rows(query, 0) for name in unpack(blob)})
+
+    def rows() -> Iterator[Sequence[Any]]:
+        with Store(folder) as store:
+            for generation in range(played):
+                for role, index, *blobs in store.rows(f"{query} ORDER BY rowid", generation):
+                    members, own = map(unpack, blobs)
+                    blank = np.full(len(members["ids"]), np.nan)
+                    parents = np.where(members["parents"] == NOBODY, np.nan, members["parents"])
+                    columns = [members["ids"], *parents.T, *(own.get(n, blank) for n in traits)]
+                    for cells in np.column_stack(columns).tolist():
+                        yield (generation, role, index, *map(_cell, cells))
+
+    return Table((*LINEAGE_COLUMNS, *traits), rows)
+
+
 def _cell(measure: float) -> float | None:
     if math.isnan(measure):
         return None
     return int(measure) if measure.is_integer() else float(measure)
 
 
-TABLES = {"history": _history, "games": _games}
+TABLES = {"history": _history, "games": _games, "lineage": _lineage}

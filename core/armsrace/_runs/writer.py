@@ -9,7 +9,7 @@ from pathlib import Path
 import attrs
 
 from armsrace._engine.breeding import Population
-from armsrace._engine.generation import Generation
+from armsrace._engine.generation import Generation, Tally
 from armsrace._errors import ArmsraceError
 from armsrace._runs.format import FILE_NAME, SCHEMA, pack
 from armsrace._runs.store import Record, Store
@@ -68,7 +68,7 @@ class Writer(Store):
         generation: Generation,
         populations: Sequence[Population],
         children: Sequence[Population],
-        next_id: int,
+        tally: Tally,
         keep_all: bool,
     ) -> None:
         index, games = generation.index, generation.games
@@ -86,7 +86,7 @@ class Writer(Store):
             if not keep_all:
                 connection.execute("DELETE FROM genes")
             _put_populations(connection, index + 1, children)
-            _put_meta(connection, {"next_id": next_id})
+            _put_meta(connection, {"tally": attrs.asdict(tally)})
 
 
 def _put_meta(connection: sqlite3.Connection, meta: Mapping[str, object]) -> None:
@@ -110,5 +110,6 @@ def _put_populations(
         key = (generation, each.role, each.index)
         members = pack({"ids": each.members, "parents": each.parents})
         blobs = map(pack, (each.genes.arrays, each.genes.shapes, each.state))
-        connection.execute("INSERT INTO members VALUES (?, ?, ?, ?)", (*key, members))
+        traits = pack(each.traits)
+        connection.execute("INSERT INTO members VALUES (?, ?, ?, ?, ?)", (*key, members, traits))
         connection.execute("INSERT INTO genes VALUES (?, ?, ?, ?, ?, ?)", (*key, *blobs))

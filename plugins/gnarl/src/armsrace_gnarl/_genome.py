@@ -127,6 +127,16 @@ class Gnarl:
             first[:] = child
         return _in_range(primaries)
 
+    def distances(self, role: Role, firsts: GeneBatch, seconds: GeneBatch, /) -> Floats:
+        """How much the weights into a unit differ, summed. Unrelated networks are about 7 apart."""
+        weights = firsts.arrays["weights"]
+        sums = [np.abs(weights - second).sum(axis=(1, 2)) for second in seconds.arrays["weights"]]
+        distances: Floats = np.column_stack(sums) / weights.shape[2]
+        return distances
+
+    def traits(self, role: Role, genes: GeneBatch) -> Arrays:
+        return {"links": np.count_nonzero(genes.arrays["weights"], axis=(1, 2)).astype(np.int32)}
+
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
         from armsrace_gnarl._network import make_policy  # numba is slow to import.
 
