@@ -1,4 +1,4 @@
-"""Helpers for the pursuit tests."""
+"""Helpers for the tests of worlds with vehicles."""
 
 import numpy as np
 

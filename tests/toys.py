@@ -21,7 +21,7 @@ def resume(stored, **options):
 
 
 def contents(stored):
-    return [list(stored.table(name)) for name in ("games", "history")]
+    return [list(stored.table(name)) for name in ("games", "history", "lineage")]
 
 
 @attrs.frozen

@@ -8,9 +8,9 @@ import numpy as np
 import armsrace
 from armsrace import Games
 from armsrace_pursuit import Pursuit
-from controllers import evolved_run, matches, novices
-from manoeuvres import MANOEUVRES, RANDOM_MANOEUVRES, drive
-from reporting import report
+from benchmarks.pursuit.controllers import evolved_run, matches, novices
+from benchmarks.pursuit.manoeuvres import MANOEUVRES, RANDOM_MANOEUVRES, drive
+from benchmarks.reporting import report
 
 TWO_MS = 125
 GENERATIONS, CONTESTS_EACH = (5, 20, 40, 60, 79), 300

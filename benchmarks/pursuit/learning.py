@@ -11,7 +11,7 @@ from matplotlib.patches import Circle, Polygon
 import armsrace
 from armsrace import Player, Trace
 from armsrace_pursuit import Pursuit
-from controllers import members, novices
+from benchmarks.pursuit.controllers import members, novices
 
 GENERATIONS = (0, 10, 79)
 

@@ -10,9 +10,9 @@ from threadpoolctl import threadpool_limits
 import armsrace
 from armsrace_pursuit import Pursuit
 from armsrace_pursuit._model import build_model
-from controllers import evolved_run, matches
-from plain_loop import BARRIER, RING, contest
-from reporting import report
+from benchmarks.pursuit.controllers import evolved_run, matches
+from benchmarks.pursuit.plain_loop import BARRIER, RING, contest
+from benchmarks.reporting import report
 
 GENERATIONS, CONTESTS, ROUNDS = (2, 79), 192, 6
 

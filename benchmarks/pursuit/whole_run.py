@@ -12,7 +12,7 @@ import psutil
 from mujoco.batch import Batch
 
 import armsrace
-from reporting import report
+from benchmarks.reporting import report
 
 EARLY, LATE = slice(0, 10), slice(-10, None)
 

@@ -15,7 +15,7 @@ def test_only_the_world_is_required():
         assert uses == ["mlp", "tournament", "mean"]
 
 
-@pytest.mark.parametrize("name", ["tag/quick", "pursuit/true", "pursuit/diffuse"])
+@pytest.mark.parametrize("name", sorted(armsrace.Registry().of_kind("experiment")))
 def test_a_resolved_experiment_loads_as_itself(name):
     resolved = armsrace.load(name).resolved()
     assert armsrace.load(resolved).resolved() == resolved
@@ -61,7 +61,7 @@ def test_true_is_a_name(override, names):
 REFUSALS = {
     "world=pursit": ["world:", "Did you mean 'pursuit'"],
     "genome=Gnarl": ["genome:", "Did you mean 'gnarl'"],
-    "genome=diffuse": ["genome:", "Choices: gnarl, mlp"],
+    "genome=diffuse": ["genome:", "Choices: bits, gnarl, mlp"],
     "scheduler=false": ["scheduler:", "'false'"],
     "scheduler=[]": ["scheduler:", "at least one"],
     "generation=3": ["generation:", "Did you mean 'generations'"],

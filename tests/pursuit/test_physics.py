@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 
 import armsrace
-import plain_loop
 import toys
 from armsrace import Trace
 from armsrace_pursuit import Pursuit, _physics
 from armsrace_pursuit._model import build_model
 from armsrace_pursuit._pacing import CALM
 from armsrace_pursuit._physics import Physics, plain_mujoco
-from controllers import novices
+from benchmarks.pursuit import plain_loop
+from benchmarks.pursuit.controllers import novices
+from benchmarks.pursuit.manoeuvres import MANOEUVRES, Manoeuvre, drive
 from driving import constant, contest
-from manoeuvres import MANOEUVRES, Manoeuvre, drive
 
 
 def test_top_speeds_are_105_and_87():

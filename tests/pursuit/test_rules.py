@@ -12,8 +12,8 @@ from armsrace import Trace
 from armsrace_pursuit import Pursuit
 from armsrace_pursuit._physics import Physics
 from armsrace_pursuit._rules import TALLY, judge
+from benchmarks.pursuit.plain_loop import triangles_meet
 from driving import constant, contest
-from plain_loop import triangles_meet
 
 
 def sense(pursuer, evader):

@@ -46,12 +46,12 @@ class Mlp:
         return primaries
 
     def distances(self, role: Role, firsts: GeneBatch, seconds: GeneBatch, /) -> Floats:
-        """Euclidean, scaled so that unrelated networks are about 4 apart."""
+        """Euclidean, scaled so that unrelated networks are about 6 apart."""
         squares = np.zeros((len(firsts), len(seconds)))
         for name in self._layers(role):
             for column, second in enumerate(seconds.arrays[name]):
                 squares[:, column] += np.square(firsts.arrays[name] - second).sum(axis=(1, 2))
-        return 3 * np.sqrt(squares / (self.hidden + role.outputs))
+        return 4 * np.sqrt(squares / (self.hidden + role.outputs))
 
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
         layers = [genes.arrays[name] for name in self._layers(role)]

@@ -48,7 +48,7 @@ class Comparing(Protocol):
     def distances(self, role: Role, firsts: GeneBatch, seconds: GeneBatch, /) -> Floats:
         """A row for each of `firsts` and a column for each of `seconds`.
 
-        The scale is NEAT's: 0 between equals, and under 3 between close relatives.
+        The scale is NEAT's: 0 between equals, and under 4 between close relatives.
         """
         ...
 

@@ -1,0 +1,100 @@
+"""Stanley & Miikkulainen (2002), Evolving Neural Networks through Augmenting Topologies."""
+
+from typing import Literal
+
+import attrs
+import numpy as np
+
+from armsrace import Arrays, Floats, GeneBatch, Ints, Policy, Role, limit_genes, setting
+from armsrace_neat._links import Links
+
+Activation = Literal["sigmoid", "relu", "gaussian", "tanh", "sine"]
+
+
+def _chance(default: float, meaning: str) -> float:
+    return setting(default, f"The chance that {meaning}", minimum=0, maximum=1)
+
+
+def _amount(default: float, meaning: str) -> float:
+    return setting(default, meaning, minimum=0, maximum=1000)
+
+
+@attrs.frozen
+class Neat:
+    """A network that starts minimal and gains nodes and links.
+
+    A crossover has the primary parent's structure, and takes each link that both parents have
+    from either. Outputs are mapped from the activation's range to [-1, 1].
+    """
+
+    recurrent: bool = setting(False, "Whether new links may close loops, which gives memory")
+    hidden: int = setting(0, "Hidden nodes to start with", minimum=0, maximum=1000)
+    activation: Activation = setting("sigmoid", "The function of every hidden and output node")
+    slope: float = _amount(4.9, "The steepness of the sigmoid")
+    unit_inputs: bool = setting(False, "Whether to map inputs from [-1, 1] to [0, 1]")
+    spread: float = _amount(2.0, "The standard deviation of a new or redrawn weight")
+    sigma: float = _amount(0.3, "The standard deviation of a weight's perturbation")
+    bound: float = _amount(8.0, "The largest size of a weight")
+    mutate_weights: float = _chance(0.8, "a child's weights mutate")
+    redraw: float = _chance(0.1, "a mutating weight is redrawn instead of perturbed")
+    add_link: float = _chance(0.6, "a child gains a link")
+    add_node: float = _chance(0.03, "a child gains a node, which splits a link")
+    stay_disabled: float = _chance(0.75, "a link that is disabled in either parent stays so")
+    link_distance: float = _amount(1.0, "The distance for each link that only one of two has")
+    weight_distance: float = _amount(0.4, "The distance for each unit of mean weight difference")
+
+    def check(self, role: Role, members: int) -> None:
+        links = (role.inputs + 1) * (role.outputs + self.hidden) + self.hidden * role.outputs
+        limit_genes(members, 4 * links)
+
+    def create(self, role: Role, count: int, rng: np.random.Generator, /) -> GeneBatch:
+        """The bias and the inputs feed every other node, and hidden nodes feed the outputs."""
+        nodes = np.arange(1 + role.inputs + role.outputs + self.hidden)
+        sensors, outputs, hidden = np.split(nodes, np.cumsum([1 + role.inputs, role.outputs]))
+        ends = [(source, target) for target in outputs for source in (*sensors, *hidden)]
+        ends += [(source, target) for target in hidden for source in sensors]
+        source, target = np.tile(np.array(ends).T[:, None], (1, count, 1))
+        weight = rng.normal(0, self.spread, source.shape).clip(-self.bound, self.bound)
+        enabled = np.ones(source.shape, np.bool_)
+        return Links(source, target, weight, enabled, np.full(count, len(ends))).genes()
+
+    def mutate(self, role: Role, parents: GeneBatch, rng: np.random.Generator, /) -> GeneBatch:
+        from armsrace_neat import _operators  # numba is slow to import.
+
+        links = Links.of(parents, _operators.MOST_NEW_LINKS)
+        weights = (self.mutate_weights, self.redraw, self.spread, self.sigma)
+        _operators.mutate_weights(links, *weights, rng)
+        growth = (self.add_link, self.add_node, self.recurrent, self.spread)
+        _operators.grow(links, role.inputs, *growth, rng)
+        links.weight.clip(-self.bound, self.bound, out=links.weight)
+        return links.genes()
+
+    def recombine(
+        self, role: Role, primaries: GeneBatch, others: GeneBatch, rng: np.random.Generator, /
+    ) -> GeneBatch:
+        from armsrace_neat import _operators
+
+        children = Links.of(primaries)
+        _operators.cross(children, Links.of(others), self.stay_disabled, rng)
+        return children.genes()
+
+    def distances(self, role: Role, firsts: GeneBatch, seconds: GeneBatch, /) -> Floats:
+        from armsrace_neat import _operators
+
+        distances = np.empty((len(firsts), len(seconds)))
+        scales = (self.link_distance, self.weight_distance)
+        _operators.compare(Links.of(firsts), Links.of(seconds), *scales, distances)
+        return distances
+
+    def traits(self, role: Role, genes: GeneBatch) -> Arrays:
+        """The numbers of hidden nodes and of enabled links."""
+        targets = np.count_nonzero(np.diff(genes.arrays["target"], prepend=0) > 0, axis=1)
+        return {
+            "hidden": (targets - role.outputs).astype(np.int32),
+            "links": genes.arrays["enabled"].sum(axis=1, dtype=np.int32),
+        }
+
+    def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
+        from armsrace_neat._network import make_policy
+
+        return make_policy(self, role, Links.of(genes), drivers)

@@ -1,0 +1,78 @@
+"""Every genome runs with every selection, scheduler and world, or is refused with the reason."""
+
+import itertools
+
+import pytest
+
+import armsrace
+import toys
+
+REGISTRY = armsrace.Registry()
+KINDS = ("genome", "selection", "scheduler", "world")
+BRIEF = {
+    "pursuit": {"duration": 0.5},
+    "double-pole": {"steps": 20},
+    "tag": {"steps": 3},
+    "frisbee": {"steps": 2},
+    "numbers": {"length": 5},
+}
+ONE_SEAT = {"xor", "double-pole"}
+
+
+def ours(kind):
+    entries = REGISTRY.of_kind(kind)
+    return sorted(name for name in entries if entries[name].provider.startswith("armsrace"))
+
+
+def reason_to_refuse(genome, scheduler, world):
+    if genome == "bits" and world != "numbers":
+        return "inputs to react to"
+    if world in ONE_SEAT:
+        two_roles = "two seats of different roles"
+        return {"true": two_roles, "diffuse": two_roles, "champion-archive": "one seat"}.get(
+            scheduler
+        )
+    return "needs fixed opponents" if scheduler == "fixed" else None
+
+
+@pytest.mark.parametrize(KINDS, list(itertools.product(*map(ours, KINDS))))
+def test_a_combination(genome, selection, scheduler, world):
+    experiment = {"genome": genome, "selection": selection, "scheduler": scheduler}
+    experiment |= {"world": {"use": world, **BRIEF.get(world, {})}, "size": 12, "generations": 3}
+    if reason := reason_to_refuse(genome, scheduler, world):
+        with pytest.raises(armsrace.SettingError, match=reason):
+            armsrace.load(experiment, registry=REGISTRY)
+        return
+    stored = toys.run(base=experiment, registry=REGISTRY)
+    history = list(stored.table("history"))
+    assert [row["size"] for row in history] == [12] * 3 * len(stored.experiment.evolving)
+    assert any(row["parent"] is not None for row in stored.table("lineage"))
+
+
+@pytest.mark.parametrize(
+    ("name", "overrides"),
+    [
+        ("pursuit/diffuse", ["genome=neat", "world.duration=1"]),
+        (
+            "pursuit/true",
+            ["genome={use=neat,recurrent=true}", "selection=niches", "world.duration=1"],
+        ),
+        ("frisbee/d1", ["genome=gnarl"]),
+        ("frisbee/c1", ["genome=gnarl"]),
+    ],
+)
+def test_a_shipped_experiment_takes_another_genome(name, overrides):
+    assert toys.run([*overrides, "generations=2"], name, registry=REGISTRY).played == 2
+
+
+@pytest.mark.parametrize(
+    "name", ["frisbee/d1", "frisbee/c1", "classics/xor", "classics/double-pole", "classics/numbers"]
+)
+def test_resuming_and_workers_change_nothing(name):
+    settings = {"generations": 8, "size": 20}
+    straight = toys.run(settings, name)
+    broken = toys.run(settings | {"generations": 1}, name)
+    for generations in (2, 5):
+        toys.resume(broken, generations=generations)
+    toys.resume(broken, generations=8, workers=2)
+    assert toys.contents(broken) == toys.contents(straight)
