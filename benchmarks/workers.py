@@ -18,6 +18,7 @@ COMMANDS = (
     "frisbee/d1",
     "frisbee/a8",
     "frisbee/d1 --set size=60",
+    "frisbee/d1 --set size=150",
     "frisbee/d1 --set size=400",
 )
 

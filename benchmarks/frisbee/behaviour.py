@@ -11,6 +11,7 @@ from armsrace_frisbee import Frisbee
 from benchmarks.timing import scratch_run
 
 WORLD = Frisbee()
+SHARED_TERMS = ("spacing", "positioning", "region", "advancement", "light_side")
 
 
 def measure(cutter: Player | str, defender: Player | str) -> dict[str, float]:
@@ -24,17 +25,19 @@ def measure(cutter: Player | str, defender: Player | str) -> dict[str, float]:
         "light side": np.mean(defence[1:, 0] > attack[1:, 0]),
         "got open": games.won[0, 0],
         "open steps": games.measures["open_steps"][0, 0],
-        "stalls": games.measures["stalls"][0].sum(),
+        "cutter stalls": games.measures["stalls"][0, 0],
+        "defender stalls": games.measures["stalls"][0, 1],
         "cutter x": attack[-1, 0],
         "cutter y": attack[-1, 1],
         "defender x": defence[-1, 0],
         "defender y": defence[-1, 1],
+        "defender moves": np.linalg.norm((defence[-1] - defence[0])[:2]),
         "defender turns": abs(defence[-1, 2] - defence[0, 2]) / (2 * np.pi),
     }
 
 
 def main(seeds: range) -> None:
-    results = defaultdict(list)
+    results, earned = defaultdict(list), []
     for cut in ("light-in", "deep", "dark-in"):
         results[f"still, {cut}"].append(measure(cut, "still"))
     for seed in seeds:
@@ -51,11 +54,17 @@ def main(seeds: range) -> None:
             results["C1, shipped B4"].append(measure(*c1.champions("cutter"), shipped))
         with scratch_run("frisbee/d1", settings) as d1:
             results["D1"].append(measure(*d1.champions("cutter"), *d1.champions("defender")))
+            earned.append([d1.games().measures[term].mean(axis=0) for term in SHARED_TERMS])
+    shares = np.mean(earned, axis=0) / np.mean(earned, axis=0).sum(axis=0)
+    for term, (attack, defence) in zip(SHARED_TERMS, shares, strict=True):
+        print(
+            f"Share of {term} in D1's last generation: cutter {attack:.1%}, defender {defence:.1%}"
+        )
     for name, rows in sorted(results.items()):
         print(name)
         for column in rows[0]:
             values = [float(row[column]) for row in rows]
-            print(f"  {column:15}{np.mean(values):6.2f}  |", *(f"{each:5.1f}" for each in values))
+            print(f"  {column:16}{np.mean(values):6.2f}  |", *(f"{each:5.1f}" for each in values))
 
 
 if __name__ == "__main__":

@@ -29,12 +29,12 @@ def xor(size: int, generations: int, target: int) -> bool:
     return compare(f"XOR, {size} members, ms a generation", ours, theirs, 1e3 / generations, target)
 
 
-def double_pole(members: int, target: int) -> bool:
+def double_pole(members: int, generations: int, target: int) -> bool:
     """Copies of one champion, so that every member lasts every step."""
     with scratch_run("classics/double-pole", {"stop.win": True, "generations": 200}) as solved:
         [champion] = solved.champions("balancer")
         activate = rival.network(champion.genes, 6, 1).activate
-        settings = {"roles.balancer.fixed": [solved.path] * members, "generations": 1}
+        settings = {"roles.balancer.fixed": [solved.path] * members, "generations": generations}
 
         def balance(_: int) -> None:
             with scratch_run("classics/double-pole", settings) as run:
@@ -43,9 +43,9 @@ def double_pole(members: int, target: int) -> bool:
         def balance_one(_: int) -> None:  # It plays members one after another.
             assert plain_cart.balance(activate, STEPS) == STEPS
 
-        ours, theirs = in_turns(balance, balance_one, seeds=5)
+        ours, theirs = in_turns(balance, balance_one, seeds=7)
     what = f"Double pole, {members} balancing, us a step of one"
-    return compare(what, ours / members, theirs, 1e6 / STEPS, target)
+    return compare(what, ours / members / generations, theirs, 1e6 / STEPS, target)
 
 
 def compare(what: str, ours: float, theirs: float, scale: float, target: int) -> bool:
@@ -56,5 +56,5 @@ def compare(what: str, ours: float, theirs: float, scale: float, target: int) ->
 
 if __name__ == "__main__":
     run_once("classics/xor", {"generations": 2})  # Imports and compilation are not the subject.
-    held = [xor(150, 100, 2), xor(5000, 20, 5), double_pole(150, 20), double_pole(1, 4)]
+    held = [xor(150, 100, 2), xor(5000, 20, 5), double_pole(150, 1, 20), double_pole(1, 5, 4)]
     sys.exit(not all(held))

@@ -52,11 +52,11 @@ def test_the_cart_gains_the_energy_that_is_put_in():
             total += mass * (2 / 3 * (half * spin) ** 2 + 9.8 * half * math.cos(angle))
         return total
 
-    states, lasted, rows = np.array([_cart.START]), np.zeros(1, int), np.zeros(1, int)
-    for _ in range(25):
-        _cart._advance(states, lasted, rows, np.array([[0.3]]), np.empty((1, 6)))
-    assert abs(states[0, 1]) > 0.5
-    assert energy(*states[0]) - energy(*_cart.START) == pytest.approx(3 * states[0, 0], abs=5e-4)
+    states, rows = np.array([_cart.START]), np.zeros(1, int)
+    for _ in range(6):
+        _cart._advance(states, rows, np.array([[0.3]]), np.empty((1, 6)))
+    assert 0.3 < abs(states[0, 2]) < 1
+    assert energy(*states[0]) - energy(*_cart.START) == pytest.approx(3 * states[0, 0], abs=2e-5)
 
 
 def test_poles_fall_when_they_do_in_plain_python():

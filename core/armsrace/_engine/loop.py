@@ -25,6 +25,7 @@ def evolve(experiment: Experiment, store: Writer, workers: Workers) -> Iterator[
         if tally.stopped:
             return
         streams = Streams(experiment.seed, index)
+        workers.repeats = experiment.generations - index - 1
         try:
             games = Arena(experiment, populations, store, streams).play(workers)
             scored = [_score(experiment, each, games, index) for each in populations]

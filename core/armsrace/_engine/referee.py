@@ -83,8 +83,9 @@ def _guarded(role: Role, troupe: Troupe, drivers: Ints, forfeits: Bools) -> Poli
         except Exception:
             with blame(troupe.genome):  # Entered only now: this function is the hottest there is.
                 raise
-        magnitudes = np.abs(actions)
-        if not magnitudes.item(magnitudes.argmax()) <= 1:  # argmax finds NaN, and beats max.
+        # This is the action farthest from 0, or NaN if there is one. argmax is quicker than max.
+        extreme = actions.item() if count * outputs == 1 else actions.item(abs(actions).argmax())
+        if not -1.0 <= extreme <= 1.0:
             finite = np.all(np.isfinite(actions), axis=1)
             forfeits[rows[~finite]] = True
             actions = np.where(finite[:, None], actions.clip(-1, 1), 0.0)

@@ -4,6 +4,7 @@ import time
 from concurrent.futures import BrokenExecutor, Future
 from concurrent.futures import Executor as Pool
 from contextlib import ExitStack
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -16,9 +17,9 @@ from armsrace._protocols.executor import Executor
 MAX_WORKERS = 1024
 ATTEMPTS = 3
 # In seconds: what starting workers costs, and the least work that repays a trip to them.
-START_COST = 1.0
-WORTHWHILE_JOB = 0.02
-WORTHWHILE_MATCH = 50e-6
+START_COST = 1.5
+WORTHWHILE_JOB = 0.05
+WORTHWHILE_MATCH = 15e-6
 
 
 class Workers:
@@ -30,15 +31,21 @@ class Workers:
     def __init__(self, executor: Executor, count: int | None) -> None:
         if count is not None and (type(count) is not int or not 1 <= count <= MAX_WORKERS):
             raise InputError(f"workers: must be from 1 to {MAX_WORKERS}, not {count!r}")
+        self.repeats = 1
+        """About how many more times jobs like the present one will come."""
         self._executor = executor
-        self._count = count or _cores()
-        self._remote = self._count > 1 and count is not None
-        self._undecided = self._count > 1 and count is None
+        self._asked = count
+        self._remote = count is not None and count > 1
+        self._undecided = count is None
         self._probed = False
         self._worthwhile_seconds = 0.0
         self._rehearsals: list[Future[Games]] = []
         self._pool: Pool | None = None
         self._cleanup = ExitStack()
+
+    @cached_property
+    def _count(self) -> int:
+        return self._asked or cores()
 
     def __enter__(self) -> Self:
         return self
@@ -60,7 +67,7 @@ class Workers:
         parts = [play_job(job.take(first))]  # This one pays for imports and compilation.
         start = time.perf_counter()
         parts.append(play_job(job.take(sample)))
-        if (time.perf_counter() - start) / len(sample) * len(rest) > 4 * START_COST:
+        if (time.perf_counter() - start) / len(sample) * len(rest) > 3 * START_COST:
             self._rehearse(job)
             self._decide()
         return Games.join([*parts, self.play(job.take(rest))])
@@ -71,19 +78,23 @@ class Workers:
         seconds = time.perf_counter() - start
         if seconds > max(WORTHWHILE_JOB, WORTHWHILE_MATCH * len(job)):
             self._worthwhile_seconds += seconds
-            if self._worthwhile_seconds > START_COST / 2 and not self._rehearsals:
+            repays = seconds * self.repeats > 4 * START_COST
+            if repays and self._worthwhile_seconds > START_COST / 3 and not self._rehearsals:
                 self._rehearse(job)
         return games
 
     def _rehearse(self, job: Job) -> None:
         """Have the workers start and load the world, while play goes on here."""
+        if self._count == 1:
+            self._undecided = False
+            return
         match = job.take(np.array([0]))
         self._rehearsals = [self._started().submit(play_job, match) for _ in range(self._count)]
 
     def _decide(self) -> None:
         """Move to the workers, unless the world turned out not to travel."""
         self._undecided = False
-        self._remote = not any(each.exception() for each in self._rehearsals)
+        self._remote = self._count > 1 and not any(each.exception() for each in self._rehearsals)
         if not self._remote:
             self._stop()
 
@@ -115,7 +126,7 @@ class Workers:
         self._cleanup.close()
 
 
-def _cores() -> int:
+def cores() -> int:
     import loky  # It respects affinity and container quotas, but is slow to import.
 
     return int(loky.cpu_count())

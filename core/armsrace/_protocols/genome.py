@@ -79,7 +79,7 @@ class SimpleGenome(ABC):
         controllers = [self.controller(role, own) for own in genes.take(drivers)]
 
         def act(observations: Floats, rows: Ints) -> Floats:
-            pairs = zip(rows.tolist(), observations, strict=True)
+            pairs = zip(rows.tolist(), observations.copy(), strict=True)
             return np.array([controllers[row](seen) for row, seen in pairs], np.float64)
 
         return act

@@ -26,7 +26,10 @@ class Policy(Protocol):
     """
 
     def __call__(self, observations: Floats, rows: Ints, /) -> Floats:
-        """Actions in [-1, 1] for the distinct `rows`, given an observation for each."""
+        """Actions in [-1, 1] for the distinct `rows`, given an observation for each.
+
+        The world may overwrite the observations afterwards, so copy any that you keep.
+        """
         ...
 
 

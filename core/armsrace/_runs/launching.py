@@ -7,6 +7,7 @@ import platform
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -165,11 +166,18 @@ def _versions(registry: Registry) -> dict[str, str]:
     """Python, the plugins, and the packages that the plugins require."""
     versions = {"python": platform.python_version(), **registry.versions}
     for plugin in registry.versions:
-        for requirement in metadata.requires(plugin) or []:
-            name = re.split(r"[^\w.-]", requirement)[0]
-            if name not in versions and "extra" not in requirement.partition(";")[2]:
-                with suppress(metadata.PackageNotFoundError):
-                    versions[name] = metadata.version(name)
+        versions = _requirements(plugin) | versions
+    return dict(sorted(versions.items()))
+
+
+@cache
+def _requirements(plugin: str) -> dict[str, str]:
+    versions = {}
+    for requirement in metadata.requires(plugin) or []:
+        name = re.split(r"[^\w.-]", requirement)[0]
+        if "extra" not in requirement.partition(";")[2]:
+            with suppress(metadata.PackageNotFoundError):
+                versions[name] = metadata.version(name)
     return versions
 
 

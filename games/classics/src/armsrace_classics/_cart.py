@@ -19,21 +19,24 @@ STEP, SUBSTEPS = 0.02, 2  # s
 START = (0.0, math.radians(1), 0.0, 0.0, 0.0, 0.0)
 SENSOR_SCALES = (4.8, 0.52, 0.52, 2.0, 2.0, 2.0)
 
+# Taylor series: as exact as the library's functions up to 36 degrees, and much quicker.
+_SIN = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(8))
+_COS = tuple((-1) ** n / math.factorial(2 * n) for n in range(8))
+
 Triple = tuple[float, float, float]
 
 
 def balance(
     policy: Policy, inputs: int, steps: int, count: int, traces: Sequence[Trace] | None
 ) -> Outcomes:
-    states, rows, lasted = np.tile(START, (count, 1)), np.arange(count), np.zeros(count, np.int64)
+    states, rows, lasted = np.tile(START, (count, 1)), np.arange(count), np.full(count, steps)
     seen = np.ascontiguousarray((states / SENSOR_SCALES)[:, :inputs])
     for step in range(steps):
         if traces:
             _record(traces, states, rows, step)
-        actions = policy(seen, rows)
-        seen = np.empty(seen.shape)
-        if _advance(states, lasted, rows, actions, seen):
-            upright = lasted[rows] > step
+        if _advance(states, rows, policy(seen, rows), seen):
+            upright = ~np.isnan(seen[:, 0])
+            lasted[rows[~upright]] = step
             rows, seen = rows[upright], seen[upright]
             if not len(rows):
                 break
@@ -41,19 +44,18 @@ def balance(
 
 
 @compiled
-def _advance(states: Floats, lasted: Ints, rows: Ints, actions: Floats, seen: Floats) -> bool:
-    """Take one step, count it for those that are still upright, and say whether any is not."""
+def _advance(states: Floats, rows: Ints, actions: Floats, seen: Floats) -> bool:
+    """Take one step, and say whether any has failed. What those see begins with NaN."""
     for _ in range(SUBSTEPS):
         for k, row in enumerate(rows):
             _integrate(states[row], MAX_FORCE * actions[k, 0], STEP / SUBSTEPS)
     failed = False
     for k, row in enumerate(rows):
         state = states[row]
-        upright = abs(state[0]) <= TRACK_HALF and max(abs(state[1]), abs(state[2])) <= MAX_ANGLE
-        lasted[row] += upright
-        failed |= not upright
         for i in range(seen.shape[1]):
             seen[k, i] = state[i] / SENSOR_SCALES[i]
+        if abs(state[0]) > TRACK_HALF or max(abs(state[1]), abs(state[2])) > MAX_ANGLE:
+            seen[k, 0], failed = np.nan, True
     return failed
 
 
@@ -77,7 +79,7 @@ def _moved(values: Triple, rates: Triple, time: float) -> Triple:
     return (values[0] + time * rates[0], values[1] + time * rates[1], values[2] + time * rates[2])
 
 
-@compiled
+@inlined
 def _accelerations(positions: Triple, velocities: Triple, force: float) -> Triple:
     long = _pole(positions[1], velocities[1], LONG_MASS, LONG_HALF)
     short = _pole(positions[2], velocities[2], SHORT_MASS, SHORT_HALF)
@@ -92,10 +94,18 @@ def _accelerations(positions: Triple, velocities: Triple, force: float) -> Tripl
 @inlined
 def _pole(angle: float, spin: float, mass: float, half: float) -> tuple[float, float, float, float]:
     """Its force on the cart, the mass that it adds, how fast it topples, and its angle's cosine."""
-    sin, cos = math.sin(angle), math.cos(angle)
+    sin, cos = angle * _series(_SIN, angle * angle), _series(_COS, angle * angle)
     toppling = GRAVITY * sin - spin * (HINGE_FRICTION / (mass * half))
     force = mass * (half * spin * spin * sin - 0.75 * cos * toppling)
     return force, mass * (1 - 0.75 * cos * cos), toppling, cos
+
+
+@inlined
+def _series(c: tuple[float, ...], x: float) -> float:
+    """A polynomial, grouped so that its parts are worked out at the same time."""
+    low = (c[0] + c[1] * x) + (c[2] + c[3] * x) * (x * x)
+    high = (c[4] + c[5] * x) + (c[6] + c[7] * x) * (x * x)
+    return low + high * ((x * x) * (x * x))
 
 
 def _record(traces: Sequence[Trace], states: Floats, rows: Ints, step: int) -> None:

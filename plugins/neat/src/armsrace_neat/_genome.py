@@ -5,7 +5,7 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from armsrace import Arrays, Floats, GeneBatch, Ints, Policy, Role, limit_genes, setting
+from armsrace import Arrays, Bools, Floats, GeneBatch, Ints, Policy, Role, limit_genes, setting
 from armsrace_neat._links import Links
 
 Activation = Literal["sigmoid", "relu", "gaussian", "tanh", "sine"]
@@ -53,7 +53,7 @@ class Neat:
         sensors, outputs, hidden = np.split(nodes, np.cumsum([1 + role.inputs, role.outputs]))
         ends = [(source, target) for target in outputs for source in (*sensors, *hidden)]
         ends += [(source, target) for target in hidden for source in sensors]
-        source, target = np.tile(np.array(ends).T[:, None], (1, count, 1))
+        source, target = np.tile(np.array(ends, np.int32).T[:, None], (1, count, 1))
         weight = rng.normal(0, self.spread, source.shape).clip(-self.bound, self.bound)
         enabled = np.ones(source.shape, np.bool_)
         return Links(source, target, weight, enabled, np.full(count, len(ends))).genes()
@@ -62,12 +62,26 @@ class Neat:
         from armsrace_neat import _operators  # numba is slow to import.
 
         links = Links.of(parents, _operators.MOST_NEW_LINKS)
-        weights = (self.mutate_weights, self.redraw, self.spread, self.sigma)
-        _operators.mutate_weights(links, *weights, rng)
-        growth = (self.add_link, self.add_node, self.recurrent, self.spread)
-        _operators.grow(links, role.inputs, *growth, rng)
+        chances = (self.mutate_weights, self.add_node, self.add_link)
+        weighed, split, linked = (rng.random(len(parents)) < chance for chance in chances)
+        self._mutate_weights(links, weighed, rng)
+        _operators.add_nodes(links, np.flatnonzero(split), rng.random(split.sum()))
+        rows, scratch = np.flatnonzero(linked), np.empty((3, links.weight.shape[1]), np.int64)
+        weights, draws = (
+            rng.normal(0, self.spread, len(rows)),
+            rng.random((len(rows), _operators.TRIES)),
+        )
+        _operators.add_links(links, rows, role.inputs, self.recurrent, weights, draws, scratch)
         links.weight.clip(-self.bound, self.bound, out=links.weight)
         return links.genes()
+
+    def _mutate_weights(self, links: Links, chosen: Bools, rng: np.random.Generator) -> None:
+        mutating = np.arange(links.weight.shape[1]) < (links.length * chosen)[:, None]
+        weights = links.weight[mutating]
+        noise, redrawn = rng.standard_normal(len(weights)), rng.random(len(weights)) < self.redraw
+        links.weight[mutating] = np.where(
+            redrawn, self.spread * noise, weights + self.sigma * noise
+        )
 
     def recombine(
         self, role: Role, primaries: GeneBatch, others: GeneBatch, rng: np.random.Generator, /
@@ -75,7 +89,8 @@ class Neat:
         from armsrace_neat import _operators
 
         children = Links.of(primaries)
-        _operators.cross(children, Links.of(others), self.stay_disabled, rng)
+        draws = rng.random((children.length.sum(), 2))
+        _operators.cross(children, Links.of(others), self.stay_disabled, draws)
         return children.genes()
 
     def distances(self, role: Role, firsts: GeneBatch, seconds: GeneBatch, /) -> Floats:

@@ -10,7 +10,6 @@ import typing
 
 import numba
 import numpy as np
-from numpy.typing import NDArray
 
 from armsrace import Floats, Ints, Policy, Role, kernel
 from armsrace_neat._genome import Activation, Neat
@@ -20,34 +19,29 @@ _SIGMOID, _RELU, _GAUSSIAN, _TANH, _SINE = range(5)  # The first three range fro
 _LARGEST_RELU = 1e6  # A loop of them would otherwise overflow.
 
 # Each link of a program reads a slot of the state. The last link into a node also writes one.
-_READ, _WRITE = range(2)
+_READ, _WRITE, _WEIGHT = range(3)
 _END = -1
 
 
 def make_policy(genome: Neat, role: Role, links: Links, drivers: Ints) -> Policy:
     count, width = links.weight.shape
-    programs, weights = np.zeros((count, width + 1, 2), np.int32), np.zeros((count, width))
-    inputs, outputs = role.inputs, role.outputs
-    states = np.zeros((len(drivers), _assemble(links, inputs, outputs, programs, weights)))
+    programs, inputs, outputs = np.zeros((count, width + 2, 3)), role.inputs, role.outputs
+    states = np.zeros((len(drivers), _assemble(links, inputs, outputs, programs)))
     states[:, BIAS] = 1
+    # Each argument slows the call, so the settings ride in the programs' last line.
     function = typing.get_args(Activation).index(genome.activation)
-    slope, unit_inputs = genome.slope, genome.unit_inputs
+    programs[:, -1] = function, genome.slope, genome.unit_inputs
 
     def act(observations: Floats, rows: Ints) -> Floats:
         actions = np.empty((len(rows), outputs))
-        _run(
-            programs, weights, function, slope, unit_inputs, drivers, states,
-            observations, rows, actions,
-        )  # fmt: skip
+        _run(programs, drivers, states, observations, rows, actions)
         return actions
 
     return act
 
 
 @kernel(numba.njit, allocates=True)
-def _assemble(
-    links: Links, inputs: int, outputs: int, programs: NDArray[np.int32], weights: Floats
-) -> int:
+def _assemble(links: Links, inputs: int, outputs: int, programs: Floats) -> int:
     """Write each network's program, and give the number of slots that the largest needs."""
     width = links.weight.shape[1]
     names, starts = np.empty(width, np.int64), np.empty(width + 1, np.int64)
@@ -78,7 +72,7 @@ def _assemble(
                 for link in range(starts[node], starts[node + 1]):
                     if enabled[link]:
                         program[written, _READ] = feeders[link]
-                        weights[row, written] = links.weight[row, link]
+                        program[written, _WEIGHT] = links.weight[row, link]
                         written += 1
                 written = max(written, first + 1)  # With no link, it reads the bias times 0.
                 program[written - 1, _WRITE] = inputs + 1 + node
@@ -110,11 +104,7 @@ def _index_nodes(
 
 @kernel(numba.njit)
 def _run(
-    programs: NDArray[np.int32],
-    weights: Floats,
-    function: int,
-    slope: float,
-    unit_inputs: bool,
+    programs: Floats,
     drivers: Ints,
     states: Floats,
     observations: Floats,
@@ -127,14 +117,15 @@ def _run(
     for k, row in enumerate(rows):
         if not 0 <= row < len(drivers):
             raise IndexError("a row is out of range")
-        state, program, weight = states[row], programs[drivers[row]], weights[drivers[row]]
+        state, program = states[row], programs[drivers[row]]
+        function, slope, unit_inputs = int(program[-1, 0]), program[-1, 1], program[-1, 2]
         for i in range(inputs):
             state[1 + i] = (observations[k, i] + 1) / 2 if unit_inputs else observations[k, i]
         link, total = 0, 0.0
         while program[link, _READ] != _END:
-            total += weight[link] * state[program[link, _READ]]
+            total += program[link, _WEIGHT] * state[int(program[link, _READ])]
             if program[link, _WRITE]:
-                state[program[link, _WRITE]] = _activate(function, slope, total)
+                state[int(program[link, _WRITE])] = _activate(function, slope, total)
                 total = 0.0
             link += 1
         for i in range(outputs):

@@ -1,5 +1,7 @@
 """NEAT's selection: Stanley & Miikkulainen (2002), section 3.3. A niche is their species."""
 
+import math
+
 import attrs
 import numpy as np
 
@@ -18,7 +20,7 @@ from armsrace import (
 )
 
 _BLOCK = 32  # Niches that are compared with at once. Most members find theirs in an early block.
-_ADJUSTMENT = 1.1  # of the threshold, in each generation that misses the target
+_LEAST_THRESHOLD = 1e-3
 _NONE = -1
 
 
@@ -30,6 +32,7 @@ def _chance(default: float, meaning: str) -> float:
 class Niches:
     """Similar members form niches, which get children in proportion to their mean fitness.
 
+    The threshold rises while there are more niches than the square root of the size.
     Fitness counts from the population's worst, so it may be negative. A niche stagnates while its
     elite, which plays again in every generation, is not beaten by one of its children.
     """
@@ -89,7 +92,8 @@ class Niches:
         elites = members[_within(starts, kept)]
         children = self._breed(members, fitness, starts, sizes, places - kept, breeder, rng)
 
-        alive, threshold = np.flatnonzero(places), self._adjusted(state["threshold"], len(sizes))
+        alive = np.flatnonzero(places)
+        threshold = self._adjusted(state["threshold"], len(sizes), len(members))
         representatives = members[starts + rng.integers(sizes)][alive]
         niche = np.append(
             np.arange(len(alive)).repeat(kept[alive]),
@@ -133,10 +137,12 @@ class Niches:
             parents[crossed] = breeder.recombine(members[primaries], members[others])
         return breeder.mutate(parents)
 
-    def _adjusted(self, threshold: Floats, niches: int) -> float:
-        if self.target is None:
-            return self.threshold
-        return float(np.clip(threshold * _ADJUSTMENT ** np.sign(niches - self.target), 1e-3, 1e6))
+    def _adjusted(self, threshold: Floats, niches: int, size: int) -> float:
+        """Without a target, it only rises to hold off a crowd of niches too small to select in."""
+        excess = niches / (self.target or math.sqrt(size))
+        least = _LEAST_THRESHOLD if self.target else self.threshold
+        adjusted = max(threshold, _LEAST_THRESHOLD) * np.clip(excess**0.2, 0.9, 1.3)
+        return float(np.clip(adjusted, least, 1e9))
 
 
 def _apportion(shares: Floats | Ints, total: int) -> Ints:

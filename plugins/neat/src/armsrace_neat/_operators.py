@@ -1,101 +1,88 @@
-"""Mutation, crossover and distance, compiled. Each changes its first argument in place."""
+"""Growth, crossover and distance, compiled. `draws` are uniform in [0, 1)."""
 
 import numba
 import numpy as np
-from numpy.random import Generator
 
-from armsrace import Floats, kernel
+from armsrace import Floats, Ints, kernel
 from armsrace_neat._links import BIAS, Links
 
-compiled, inlined = kernel(numba.njit, allocates=True), kernel(numba.njit, inline="always")
+compiled, inlined = kernel(numba.njit), kernel(numba.njit, inline="always")
 
 MOST_NEW_LINKS = 4
-_TRIES = 20  # to find two nodes that can be linked
-_FIRST_HASH = 2**32  # Smaller names are those of the starting nodes.
+TRIES = 20  # to find two nodes that can be linked
+_FIRST_HASH = 2**30  # Smaller names are those of the starting nodes.
 
 
 @compiled
-def mutate_weights(
-    links: Links, chance: float, redraw: float, spread: float, sigma: float, rng: Generator
-) -> None:
-    for row in range(len(links.length)):
-        if rng.random() < chance:
-            weight = links.weight[row]
-            for i in range(links.length[row]):
-                draw = rng.standard_normal()
-                weight[i] = spread * draw if rng.random() < redraw else weight[i] + sigma * draw
+def add_nodes(links: Links, rows: Ints, draws: Floats) -> None:
+    """Split a link in each of `rows`. The new node gets a bias of 0, free to evolve at once."""
+    for k, row in enumerate(rows):
+        splittable = 0
+        for i in range(links.length[row]):
+            splittable += links.enabled[row, i] and links.source[row, i] != BIAS
+        if not splittable:
+            continue
+        i, ahead = -1, int(draws[k] * splittable)
+        while ahead >= 0:
+            i += 1
+            ahead -= links.enabled[row, i] and links.source[row, i] != BIAS
+        (source, target), weight = _ends(links, row, i), links.weight[row, i]
+        links.enabled[row, i] = False
+        node = _hash(source, target)
+        while _has(links, row, BIAS, node):  # The link was split before, and enabled again.
+            node = _hash(node, target)
+        _insert(links, row, BIAS, node, 0.0)
+        _insert(links, row, source, node, 1.0)
+        _insert(links, row, node, target, weight)
 
 
 @compiled
-def grow(
+def add_links(
     links: Links,
+    rows: Ints,
     inputs: int,
-    add_link: float,
-    add_node: float,
     recurrent: bool,
-    spread: float,
-    rng: Generator,
+    weights: Floats,
+    draws: Floats,
+    scratch: Ints,
 ) -> None:
-    for row in range(len(links.length)):
-        if rng.random() < add_node:
-            _add_node(links, row, rng)
-        if rng.random() < add_link:
-            _add_link(links, row, inputs, recurrent, spread * rng.standard_normal(), rng)
+    """Link two nodes in each of `rows`. `scratch` has three rows as long as those of `links`."""
+    nodes = scratch[2]
+    for k, row in enumerate(rows):
+        count = 0
+        for i in range(links.length[row]):
+            if i == 0 or links.target[row, i] != nodes[count - 1]:
+                nodes[count] = links.target[row, i]
+                count += 1
+        for draw in draws[k]:
+            source, place = divmod(int(draw * (1 + inputs + count) * count), count)
+            source, target = (
+                source if source <= inputs else nodes[source - inputs - 1],
+                nodes[place],
+            )
+            if not _has(links, row, source, target) and (
+                recurrent or source <= inputs or not _feeds(links, row, target, source, scratch)
+            ):
+                _insert(links, row, source, target, weights[k])
+                break
 
 
 @compiled
-def _add_node(links: Links, row: int, rng: Generator) -> None:
-    """Split a link. The new node gets a bias of 0, which is free to evolve at once."""
-    splittable = [
-        i
-        for i in range(links.length[row])
-        if links.enabled[row, i] and links.source[row, i] != BIAS
-    ]
-    if not splittable:
-        return
-    i = splittable[int(rng.random() * len(splittable))]
-    source, target, weight = links.source[row, i], links.target[row, i], links.weight[row, i]
-    links.enabled[row, i] = False
-    node = _hash(source, target)
-    while _has(links, row, BIAS, node):  # The link was split before, and has been enabled again.
-        node = _hash(node, target)
-    _insert(links, row, BIAS, node, 0.0)
-    _insert(links, row, source, node, 1.0)
-    _insert(links, row, node, target, weight)
-
-
-@compiled
-def _add_link(
-    links: Links, row: int, inputs: int, recurrent: bool, weight: float, rng: Generator
-) -> None:
-    target_of = links.target[row, : links.length[row]]
-    nodes = [node for i, node in enumerate(target_of) if i == 0 or node != target_of[i - 1]]
-    for _ in range(_TRIES):
-        target = nodes[int(rng.random() * len(nodes))]
-        source = int(rng.random() * (1 + inputs + len(nodes)))
-        if source > inputs:
-            source = nodes[source - inputs - 1]
-        if not _has(links, row, source, target) and (
-            recurrent or not _feeds(links, row, target, source)
-        ):
-            _insert(links, row, source, target, weight)
-            return
-
-
-@compiled
-def _feeds(links: Links, row: int, node: int, later: int) -> bool:
+def _feeds(links: Links, row: int, node: int, later: int, scratch: Ints) -> bool:
     """Whether `node` is `later` or leads to it. Disabled links count: they may be enabled again."""
-    followed = np.zeros(links.length[row], np.bool_)
-    waiting = [later]
-    while waiting:
-        target = waiting.pop()
+    followed, waiting = scratch[0], scratch[1]
+    followed[:], waiting[0] = 0, later
+    count = 1
+    while count:
+        count -= 1
+        target = waiting[count]
         if target == node:
             return True
         i = _place(links, row, BIAS, target)
-        while i < len(followed) and links.target[row, i] == target and not followed[i]:
-            followed[i] = True
-            waiting.append(links.source[row, i])
+        while i < links.length[row] and links.target[row, i] == target and not followed[i]:
+            followed[i], waiting[count] = 1, links.source[row, i]
             i += 1
+            count += 1
     return False
 
 
@@ -108,7 +95,19 @@ def _hash(source: int, target: int) -> int:
         bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
         bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
         bits ^= bits >> np.uint64(31)
-    return _FIRST_HASH + np.int64(bits >> np.uint64(2))  # type: ignore[return-value]
+    return _FIRST_HASH + np.int64(bits >> np.uint64(34))  # type: ignore[return-value]
+
+
+@inlined
+def _ends(links: Links, row: int, i: int) -> tuple[int, int]:
+    return np.int64(links.source[row, i]), np.int64(links.target[row, i])  # type: ignore[return-value]
+
+
+@inlined
+def _key(links: Links, row: int, i: int) -> int:
+    """What links are sorted by."""
+    source, target = _ends(links, row, i)
+    return target << 32 | source
 
 
 @inlined
@@ -117,7 +116,7 @@ def _place(links: Links, row: int, source: int, target: int) -> int:
     low, high = 0, links.length[row]
     while low < high:
         middle = (low + high) // 2
-        if (links.target[row, middle], links.source[row, middle]) < (target, source):
+        if _key(links, row, middle) < (target << 32 | source):
             low = middle + 1
         else:
             high = middle
@@ -148,32 +147,30 @@ def _insert(links: Links, row: int, source: int, target: int, weight: float) -> 
 def _next_match(first: Links, a: int, i: int, second: Links, b: int, j: int) -> tuple[int, int]:
     """The next link that rows `a` and `b` share, from their places `i` and `j` on, or -1."""
     while i < first.length[a] and j < second.length[b]:
-        own = (first.target[a, i], first.source[a, i])
-        other = (second.target[b, j], second.source[b, j])
+        own, other = _key(first, a, i), _key(second, b, j)
         if own == other:
             return i, j
-        if own < other:
-            i += 1
-        else:
-            j += 1
+        i += own < other  # Without a branch, which would often be mispredicted.
+        j += other < own
     return -1, -1
 
 
 @compiled
-def cross(children: Links, others: Links, stay_disabled: float, rng: Generator) -> None:
+def cross(children: Links, others: Links, stay_disabled: float, draws: Floats) -> None:
+    """`draws` has two for each of the children's links."""
     for row in range(len(children.length)):
         weight, enabled = children.weight[row], children.enabled[row]
         i, j = _next_match(children, row, 0, others, row, 0)
         while i >= 0:
-            if rng.random() < 0.5:
-                weight[i] = others.weight[row, j]
+            weight[i] = others.weight[row, j] if draws[i, 0] < 0.5 else weight[i]
             enabled[i] &= others.enabled[row, j]
             i, j = _next_match(children, row, i + 1, others, row, j + 1)
         for i in range(children.length[row]):
-            enabled[i] = enabled[i] or rng.random() >= stay_disabled
+            enabled[i] |= draws[i, 1] >= stay_disabled
+        draws = draws[children.length[row] :]
 
 
-@kernel(numba.njit)
+@compiled
 def compare(
     firsts: Links, seconds: Links, per_link: float, per_weight: float, distances: Floats
 ) -> None:
