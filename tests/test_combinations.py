@@ -59,6 +59,7 @@ def test_a_combination(genome, selection, scheduler, world):
         ),
         ("frisbee/d1", ["genome=gnarl"]),
         ("frisbee/c1", ["genome=gnarl"]),
+        ("frisbee/d1", ["world=tag"]),
     ],
 )
 def test_a_shipped_experiment_takes_another_genome(name, overrides):

@@ -23,7 +23,7 @@ def measure(cutter: Player | str, defender: Player | str) -> dict[str, float]:
         "mean gap": gaps.mean(),
         "last gap": gaps[-1],
         "light side": np.mean(defence[1:, 0] > attack[1:, 0]),
-        "got open": games.won[0, 0],
+        "got open": games.measures["open_steps"][0, 0] > 0,
         "open steps": games.measures["open_steps"][0, 0],
         "cutter stalls": games.measures["stalls"][0, 0],
         "defender stalls": games.measures["stalls"][0, 1],

@@ -50,6 +50,8 @@ def gap(first: Floats, second: Floats) -> Floats:
 
 def judge(world: Frisbee, poses: Floats, commands: Floats, ends: Floats, stalled: Bools) -> Verdict:
     """One step of one trial."""
+    if world.top_turn * world.step_time >= 2 * np.pi:
+        raise ValueError("after a full circle, a pose no longer tells when a robot stalled")
     times = np.linspace(0, world.step_time, round(1000 * world.step_time) + 1)
     half = (world.length / 2, world.width / 2)
     paths, stops, errors = [], [], []

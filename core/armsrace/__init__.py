@@ -5,13 +5,17 @@ from armsrace._catalogue import catalogue, describe
 from armsrace._engine.generation import Generation, Standing
 from armsrace._engine.playing import play
 from armsrace._engine.roster import Evolved, Player, Scripted
+from armsrace._engine.workers import Workers
 from armsrace._errors import ArmsraceError, InputError, PluginError, SettingError
-from armsrace._experiment.experiment import Experiment
+from armsrace._experiment.experiment import Experiment, differences
+from armsrace._experiment.files import allow_imports_beside
 from armsrace._experiment.loading import load
 from armsrace._games import NOBODY, Games, Matches
 from armsrace._genes import GeneBatch, Genes, limit_genes
+from armsrace._graph import Graph
 from armsrace._hookspecs import hookimpl
 from armsrace._kernel import kernel
+from armsrace._meter import Meter
 from armsrace._protocols.executor import Executor
 from armsrace._protocols.fitness import Fitness, SimpleFitness
 from armsrace._protocols.genome import (
@@ -28,8 +32,10 @@ from armsrace._protocols.world import Outcome, Outcomes, Script, SimpleWorld, Wo
 from armsrace._registry import Registry
 from armsrace._runs.launching import resume, run
 from armsrace._runs.run import Run
-from armsrace._runs.tables import Table
-from armsrace._settings import setting
+from armsrace._settings import chance, setting
+from armsrace._studies.launching import study
+from armsrace._studies.study import Study, open_folder
+from armsrace._table import Table
 from armsrace._trace import Body, Circle, Polygon, Pose, Trace
 
 __all__ = [
@@ -53,9 +59,11 @@ __all__ = [
     "Generation",
     "Genes",
     "Genome",
+    "Graph",
     "InputError",
     "Ints",
     "Matches",
+    "Meter",
     "Outcome",
     "Outcomes",
     "Player",
@@ -83,18 +91,25 @@ __all__ = [
     "SimpleSelection",
     "SimpleWorld",
     "Standing",
+    "Study",
     "Table",
     "Trace",
     "View",
+    "Workers",
     "World",
+    "allow_imports_beside",
     "catalogue",
+    "chance",
     "describe",
+    "differences",
     "hookimpl",
     "kernel",
     "limit_genes",
     "load",
+    "open_folder",
     "play",
     "resume",
     "run",
     "setting",
+    "study",
 ]

@@ -62,7 +62,7 @@ def _imported(reference: str, registry: Registry) -> Entry:
 
 
 def _text(entry: Entry) -> str:
-    if entry.kind == "experiment":
+    if entry.kind in ("experiment", "study"):
         try:
             return Path(entry.value).read_text(encoding="utf-8-sig").strip()
         except (OSError, TypeError, ValueError) as error:
@@ -72,7 +72,7 @@ def _text(entry: Entry) -> str:
 
 def _summary(entry: Entry) -> str:
     first = _text(entry).partition("\n")[0]
-    if entry.kind == "experiment":
+    if entry.kind in ("experiment", "study"):
         return first.lstrip("# ") if first.startswith("#") else ""
     return first
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,17 @@ import pluggy
 if TYPE_CHECKING:
     import click
 
-    from armsrace import Executor, Fitness, Generation, Genome, Run, Scheduler, Selection, World
+    from armsrace import (
+        Executor,
+        Fitness,
+        Generation,
+        Genome,
+        Run,
+        Scheduler,
+        Selection,
+        Table,
+        World,
+    )
 
 hookspec = pluggy.HookspecMarker("armsrace")
 hookimpl = pluggy.HookimplMarker("armsrace")
@@ -50,6 +60,16 @@ def armsrace_executors() -> Mapping[str, type[Executor]] | None:
 @hookspec
 def armsrace_experiments() -> Mapping[str, Path] | None:
     """Experiment files by name."""
+
+
+@hookspec
+def armsrace_studies() -> Mapping[str, Path] | None:
+    """Study files by name."""
+
+
+@hookspec
+def armsrace_tables() -> Mapping[str, Callable[[Run], Table]] | None:
+    """Functions that make a table of a run, by name."""
 
 
 @hookspec

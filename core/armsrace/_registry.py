@@ -21,6 +21,8 @@ HOOKS = {
     "fitness": "armsrace_fitnesses",
     "executor": "armsrace_executors",
     "experiment": "armsrace_experiments",
+    "study": "armsrace_studies",
+    "table": "armsrace_tables",
     "command": "armsrace_commands",
 }
 
@@ -39,6 +41,7 @@ class Registry:
     """What is installed, together with any `plugins` (modules or objects with hooks)."""
 
     def __init__(self, *plugins: object) -> None:
+        self._plugins = plugins
         self.entries: list[Entry] = []
         self.broken: dict[str, str] = {}
         """Why each plugin that failed to load did."""
@@ -55,6 +58,10 @@ class Registry:
                 self.versions[metadata["Name"]] = metadata["Version"]
         for plugin in plugins:
             self._add(plugin, getattr(plugin, "__name__", type(plugin).__name__))
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """A worker finds its own installed plugins."""
+        return type(self), self._plugins
 
     @contextmanager
     def _isolated(self, plugin: str) -> Iterator[None]:

@@ -30,6 +30,11 @@ def setting(
     return attrs.field(default=default, validator=in_range, metadata=metadata)
 
 
+def chance(default: float, event: str) -> float:
+    """A setting that is the probability of `event`."""
+    return setting(default, f"The chance that {event}", minimum=0, maximum=1)
+
+
 def fields_of(cls: type) -> dict[str, "attrs.Attribute[Any]"]:
     """The settings of an attrs class by name, with their types resolved."""
     return {field.alias: field for field in attrs.fields(attrs.resolve_types(cls)) if field.init}

@@ -1,7 +1,7 @@
 """A record of one game as shapes and poses, so that one viewer can draw every world."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import attrs
 import numpy as np
@@ -40,6 +40,10 @@ class Trace:
     bodies: dict[str, Body] = attrs.field(factory=dict)
     times: list[float] = attrs.field(factory=list)
     frames: list[Mapping[str, Pose]] = attrs.field(factory=list)
+    filming: bool = False
+    """The world's own `film` will be asked for this game."""
+    footage: list[Any] = attrs.field(factory=list)
+    """What the world keeps for `film` while `filming`, one for each frame."""
 
     def add(self, **bodies: Body) -> None:
         self.bodies.update(bodies)

@@ -87,10 +87,15 @@ def in_words(annotation: Any) -> str:
 
 
 def convert(value: object, annotation: Any, key: str) -> object:
+    options = _options(annotation)
+    if value is False and bool not in options and type(None) in typing.get_args(annotation):
+        return None  # TOML has no other way to unset what an earlier layer has set.
+    if isinstance(value, str) and not value and options == [Path]:
+        raise SettingError(key, "must be a path, but is empty")
     if isinstance(value, str):
-        if all(map(_is_list, _options(annotation))):
+        if all(map(_is_list, options)):
             value = [value]  # cattrs would split it into letters.
-        elif str in _options(annotation):
+        elif str in options:
             value = str(value)
     try:
         return _CONVERTER.structure(value, annotation or Any)

@@ -62,3 +62,11 @@ def test_a_role_can_be_made_to_evolve_again():
         "chaser",
         "runner",
     }
+
+
+def test_false_unsets_an_optional_setting():
+    write("base.toml", 'world = "tag"\nstop.games = 5\nroles.runner.start_from = "first"')
+    experiment = armsrace.load("base.toml", ["stop.games=false", "roles.runner.start_from=false"])
+    assert experiment.stop.games is experiment.evolving["runner"].start_from is None
+    with pytest.raises(armsrace.SettingError, match="empty"):
+        armsrace.load("base.toml", ["roles.runner.start_from="])

@@ -37,6 +37,7 @@ def test_only_the_robot_whose_motion_is_blocked_stalls_and_nobody_is_pushed():
 def test_a_robot_that_is_run_into_drives_on():
     ends, stalled = step([(5, 5, 0), (5.6, 5, 0)], [(1, 0), (0.3, 0)])
     assert (ends[1, 0], stalled) == (pytest.approx(5.9), [True, False])
+    assert step([(5, 5, 0), (6, 5, 0)], [(1, 0), (-1e-6, 0)])[1] == [True, False]
     assert step([(5, 5, 0), (6, 5, 0)], [(1, 0), (-1, 0)])[1] == [True, True]
     assert step([(5, 5, 0), (5.48, 5, 0)], [(1, 0), (1, 0)])[1] == [False, False]
 

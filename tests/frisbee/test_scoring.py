@@ -133,6 +133,7 @@ def test_both_stall_rules():
     assert totals(milder) == pytest.approx(usual - [25, 0])
 
 
-def test_a_mirrored_defender_earns_60_less_the_cutter_s_reward():
-    cutter, defender = totals(earned((7.5, 4.5), (10.5, 4.5), mirrored=True))
+@pytest.mark.parametrize("stalls", [False, True])
+def test_a_mirrored_defender_earns_60_less_the_cutter_s_reward(stalls):
+    cutter, defender = totals(earned((7.5, 4.5), (10.5, 4.5), (stalls, False), mirrored=True))
     assert defender == pytest.approx(60 - cutter)

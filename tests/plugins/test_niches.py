@@ -120,12 +120,13 @@ def test_more_niches_than_a_block_are_told_apart():
         assert (brood.traits["niche"] * 10 == line.at(brood.members)).all()
 
 
-@pytest.mark.parametrize("target", [3, 20])
+@pytest.mark.parametrize("target", [5, 20])
 def test_the_threshold_seeks_the_target(target):
     niches = defaultdict(set)
     for row in toys.run({"selection.target": target}, "classics/xor").table("lineage"):
         niches[row["generation"]].add(row["niche"])
-    assert target / 2 < np.median([len(niches[each]) for each in range(30, 100)]) < target * 1.5
+    misses = np.array([len(niches[each]) - target for each in range(30, 100)])
+    assert np.mean(abs(misses) <= max(1, target / 4)) > 0.7
 
 
 @attrs.frozen

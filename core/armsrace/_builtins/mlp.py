@@ -1,7 +1,7 @@
 import attrs
 import numpy as np
 
-from armsrace import Floats, GeneBatch, Ints, Policy, Role, limit_genes, setting
+from armsrace import Floats, GeneBatch, Genes, Graph, Ints, Policy, Role, limit_genes, setting
 
 
 @attrs.frozen
@@ -52,6 +52,20 @@ class Mlp:
             for column, second in enumerate(seconds.arrays[name]):
                 squares[:, column] += np.square(firsts.arrays[name] - second).sum(axis=(1, 2))
         return 4 * np.sqrt(squares / (self.hidden + role.outputs))
+
+    def graph(self, role: Role, genes: Genes) -> Graph:
+        nodes = np.arange(1, 1 + role.inputs + role.outputs + self.hidden).tolist()
+        inputs, outputs = nodes[: role.inputs], nodes[role.inputs : -self.hidden]
+        ends = {
+            "hidden": (inputs, nodes[-self.hidden :]),
+            "output": (nodes[-self.hidden :], outputs),
+        }
+        links = [
+            ([*sources, 0][column], targets[row], float(weight))
+            for name, (sources, targets) in ends.items()
+            for (row, column), weight in np.ndenumerate(genes[name])
+        ]
+        return Graph(self.hidden, links)
 
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
         layers = [genes.arrays[name] for name in self._layers(role)]

@@ -2,11 +2,13 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 import armsrace
-from armsrace._experiment.files import allow_imports_from
+from armsrace._experiment.files import allow_imports_beside, allow_imports_from
+from armsrace._experiment.overrides import parse_assignment
 from armsrace._registry import Registry
 
 _workers = click.option(
@@ -15,18 +17,19 @@ _workers = click.option(
 _executor = click.option(
     "--executor", metavar="NAME", help="What runs the workers. Default: local."
 )
-_folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-
-
-@click.command()
-@click.argument("experiment", required=False)
-@click.option(
+_set = click.option(
     "--set",
     "overrides",
     multiple=True,
     metavar="KEY=VALUE",
     help="Override a dotted key, such as world.duration=30. May be repeated.",
 )
+_folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+
+
+@click.command()
+@click.argument("experiment", required=False)
+@_set
 @click.option(
     "--out", metavar="DIR", help="Where to store the run. Default: a new folder in runs/."
 )
@@ -62,19 +65,45 @@ def resume(
     executor: str | None,
 ) -> None:
     """Continue or extend a run."""
-    if not Path.cwd().is_relative_to(folder.resolve()):  # A run folder is data, never code.
-        allow_imports_from(Path())
+    allow_imports_beside(folder)
     armsrace.resume(
         folder, generations=generations, workers=workers, executor=executor, registry=registry
     )
 
 
 @click.command()
+@click.argument("source", metavar="STUDY")
+@click.option("--out", metavar="DIR", required=True, help="Where the study is, or is to be.")
+@_set
+@click.option(
+    "--seeds", metavar="N", help="A count, or a list such as [3,4]. Default: the study's."
+)
+@click.option("--shard", metavar="I/N", help="Do only the Ith of N shares of the runs.")
+@_workers
+@_executor
+@click.pass_obj
+def study(
+    registry: Registry,
+    /,
+    source: str,
+    overrides: tuple[str, ...],
+    seeds: str | None,
+    **options: Any,
+) -> None:
+    """Run treatments x seeds, or what is missing of them: a TOML file, or a name from `list`."""
+    allow_imports_from(Path())
+    chosen = None if seeds is None else parse_assignment(f"seeds={seeds}")[1]
+    armsrace.study(source, overrides, seeds=chosen, registry=registry, **options)
+
+
+@click.command()
 @_folder
-@click.argument("name", metavar="{history|games|lineage}")
-def table(folder: Path, name: str) -> None:
-    """Write one of a run's tables as CSV."""
-    armsrace.Run(folder).table(name).write_csv(sys.stdout)
+@click.argument("name")
+@click.pass_obj
+def table(registry: Registry, folder: Path, name: str) -> None:
+    """Write a table of a run or a study as CSV: history, games, or another from `list`."""
+    allow_imports_beside(folder)
+    armsrace.open_folder(folder, registry=registry).table(name).write_csv(sys.stdout)
     sys.stdout.flush()  # Here click still turns a closed pipe into a quiet exit.
 
 
@@ -94,4 +123,11 @@ def describe(registry: Registry, name: str) -> None:
     click.echo(armsrace.describe(name, registry=registry))
 
 
-COMMANDS = {"run": run, "resume": resume, "table": table, "list": list_, "describe": describe}
+COMMANDS = {
+    "run": run,
+    "resume": resume,
+    "study": study,
+    "table": table,
+    "list": list_,
+    "describe": describe,
+}

@@ -8,6 +8,7 @@ from armsrace._arrays import Ints, Seeds
 from armsrace._engine.referee import Job, play_job
 from armsrace._engine.roster import Player, Roster, Scripted
 from armsrace._engine.streams import Streams
+from armsrace._engine.workers import Workers
 from armsrace._errors import InputError, suggest
 from armsrace._experiment.files import SCRIPT
 from armsrace._games import Games, Matches
@@ -44,10 +45,11 @@ def play(
     *,
     seeds: Sequence[int] | Seeds | None = None,
     traces: Sequence[Trace] | None = None,
+    workers: Workers | None = None,
 ) -> Games:
     """Play matches outside a run. Each lists its players, or scripts' names, in seat order.
 
-    Give a `Trace` for each match to have it recorded.
+    Give a `Trace` for each match to have it recorded. Those that are not may go to `workers`.
     """
     if not matches or any(len(match) != len(world.seats) for match in matches):
         raise InputError(f"give at least one match, each with {len(world.seats)} players")
@@ -65,6 +67,8 @@ def play(
         seeds = Streams(0, 0).match_seeds(0, len(matches))
 
     def play_rows(job: Job, rows: Ints) -> Games:
+        if workers and not traces:
+            return workers.play(job)
         return play_job(job, [traces[row] for row in rows] if traces else None)
 
     return play_matches(world, roster, Matches.of(players), np.array(seeds, np.uint64), play_rows)

@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from armsrace._engine.local import Local
 from armsrace._engine.referee import Job, play_job
 from armsrace._errors import ArmsraceError, InputError, blame
 from armsrace._games import Games
@@ -25,27 +26,28 @@ WORTHWHILE_MATCH = 15e-6
 class Workers:
     """Plays jobs in this process (`count` 1), on `count` workers, or where it is faster (None).
 
-    A game does not depend on where it is played, so the choice may follow the clock.
+    Use it in a `with` block. A game does not depend on where it is played, so the choice may follow
+    the clock.
     """
 
-    def __init__(self, executor: Executor, count: int | None) -> None:
+    def __init__(self, count: int | None = None, executor: Executor | None = None) -> None:
         if count is not None and (type(count) is not int or not 1 <= count <= MAX_WORKERS):
             raise InputError(f"workers: must be from 1 to {MAX_WORKERS}, not {count!r}")
-        self.repeats = 1
+        self.repeats = 20
         """About how many more times jobs like the present one will come."""
-        self._executor = executor
+        self._executor = executor or Local()
         self._asked = count
         self._remote = count is not None and count > 1
         self._undecided = count is None
-        self._probed = False
+        self._largest = 0
         self._worthwhile_seconds = 0.0
         self._rehearsals: list[Future[Games]] = []
         self._pool: Pool | None = None
         self._cleanup = ExitStack()
 
     @cached_property
-    def _count(self) -> int:
-        return self._asked or cores()
+    def count(self) -> int:
+        return self._asked or _cores()
 
     def __enter__(self) -> Self:
         return self
@@ -57,12 +59,12 @@ class Workers:
         if self._undecided and self._rehearsals and all(each.done() for each in self._rehearsals):
             self._decide()
         if self._undecided:
-            return self._play_timed(job) if self._probed or len(job) < 4 else self._probe(job)
+            return self._probe(job) if len(job) > 4 * self._largest + 3 else self._play_timed(job)
         return self._play_remotely(job) if self._remote else play_job(job)
 
     def _probe(self, job: Job) -> Games:
-        """Time a sample of the first job, in case all of it would be a long wait on one core."""
-        self._probed = True
+        """Time a sample of a job of a new size, in case it would be a long wait on one core."""
+        self._largest = len(job)
         first, sample, rest = np.split(np.arange(len(job)), [1, 2 + len(job) // 64])
         parts = [play_job(job.take(first))]  # This one pays for imports and compilation.
         start = time.perf_counter()
@@ -85,23 +87,23 @@ class Workers:
 
     def _rehearse(self, job: Job) -> None:
         """Have the workers start and load the world, while play goes on here."""
-        if self._count == 1:
+        if self.count == 1:
             self._undecided = False
             return
         match = job.take(np.array([0]))
-        self._rehearsals = [self._started().submit(play_job, match) for _ in range(self._count)]
+        self._rehearsals = [self._started().submit(play_job, match) for _ in range(self.count)]
 
     def _decide(self) -> None:
         """Move to the workers, unless the world turned out not to travel."""
         self._undecided = False
-        self._remote = self._count > 1 and not any(each.exception() for each in self._rehearsals)
+        self._remote = self.count > 1 and not any(each.exception() for each in self._rehearsals)
         if not self._remote:
             self._stop()
 
     def _play_remotely(self, job: Job) -> Games:
         # One player's matches tend to be alike in length, so they are dealt out like cards.
         deck = np.lexsort((job.seeds, job.matches.players[:, 0]))
-        hands = [deck[first :: self._count] for first in range(min(self._count, len(job)))]
+        hands = [deck[first :: self.count] for first in range(min(self.count, len(job)))]
         for _ in range(ATTEMPTS):
             try:
                 futures = [self._started().submit(play_job, job.take(hand)) for hand in hands]
@@ -118,7 +120,7 @@ class Workers:
     def _started(self) -> Pool:
         if self._pool is None:
             with blame(self._executor):
-                self._pool = self._cleanup.enter_context(self._executor.open(self._count))
+                self._pool = self._cleanup.enter_context(self._executor.open(self.count))
         return self._pool
 
     def _stop(self) -> None:
@@ -126,7 +128,7 @@ class Workers:
         self._cleanup.close()
 
 
-def cores() -> int:
+def _cores() -> int:
     import loky  # It respects affinity and container quotas, but is slow to import.
 
     return int(loky.cpu_count())

@@ -1,6 +1,6 @@
 """An experiment with every component built and checked."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -78,3 +78,15 @@ class Experiment:
             "scheduler": [spell_out(self.registry, "scheduler", each) for each in self.schedulers],
             "roles": roles | {name: {"fixed": list(each)} for name, each in self.fixed.items()},
         }
+
+
+def differences(old: Any, new: Any, key: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """Each dotted key at which two resolved experiments differ, with both of its values."""
+    if isinstance(old, Mapping) and isinstance(new, Mapping):
+        names = ["use"] if old.get("use") != new.get("use") else {**old, **new}
+        for name in names:
+            yield from differences(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))
+    elif key == "scheduler" and len(old) == len(new) == 1:
+        yield from differences(old[0], new[0], key)
+    elif old != new:
+        yield key, old, new

@@ -1,4 +1,4 @@
-"""Reading experiment files."""
+"""Reading experiment and study files."""
 
 import os
 import sys
@@ -16,15 +16,15 @@ MAX_BYTES = 1_000_000
 MAX_ANCESTORS = 100
 
 
-def locate(source: str | os.PathLike[str], registry: Registry) -> Path:
+def locate(source: str | os.PathLike[str], registry: Registry, kind: str = "experiment") -> Path:
     """The file that `source` is, or that a plugin ships under that name."""
     path = as_path(source)
     if path.is_file():
         allow_imports_from(path.parent)
         return path
     if not isinstance(source, str) or path.suffix == ".toml":
-        raise InputError(f"there is no experiment file {path}")
-    return Path(registry.find("experiment", source).value)
+        raise InputError(f"there is no {kind} file {path}")
+    return Path(registry.find(kind, source).value)
 
 
 def allow_imports_from(folder: Path) -> None:
@@ -33,10 +33,19 @@ def allow_imports_from(folder: Path) -> None:
         sys.path.append(str(folder.resolve()))
 
 
+def allow_imports_beside(*stored: Path) -> None:
+    """Let `module:Class` name a module in the current folder, unless that is in a run or a study.
+
+    Those are data, never code.
+    """
+    if not any(Path.cwd().is_relative_to(folder.resolve()) for folder in stored):
+        allow_imports_from(Path())
+
+
 def read(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is not an experiment file: it has over {MAX_BYTES:,} bytes")
+            raise InputError(f"{path} is too large: it has over {MAX_BYTES:,} bytes")
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError as error:
         raise InputError(f"{path} must be saved as UTF-8: {error}") from error

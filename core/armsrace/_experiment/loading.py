@@ -22,9 +22,10 @@ from armsrace._settings import fields_of, refuse_unknown, setting, structure
 from armsrace._values import convert
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
-Overrides: TypeAlias = Mapping[str, Any] | Iterable[str]
+Overrides: TypeAlias = Mapping[str, Any] | Iterable[str | tuple[str, Any]]
 
 MAX_MEMBERS = 1_000_000
+MAX_SEED = 2**63 - 1
 
 
 @attrs.frozen
@@ -46,7 +47,7 @@ class _RoleKeys(_Breeding):
 
 @attrs.frozen
 class _Keys(_Breeding):
-    seed: int = setting(1, "decides everything random", minimum=0, maximum=2**63 - 1)
+    seed: int = setting(1, "decides everything random", minimum=0, maximum=MAX_SEED)
     generations: int = setting(50, "generations to play", minimum=1, maximum=10_000_000)
     stop: Any = attrs.field(factory=dict)
     keep: Literal["champions", "all"] = "champions"
@@ -71,12 +72,19 @@ def load(
         path = files.locate(experiment, registry)
         shipped = str(experiment) in registry.of_kind("experiment")
         name, table = str(experiment) if shipped else path.stem, files.read(path)
-    assignments = [set] if isinstance(set, str) else set
-    pairs = list(set.items() if isinstance(set, Mapping) else map(parse_assignment, assignments))
-    table = files.extended(table | {key: base for key, base in pairs if key == "extends"}, registry)
+    pairs = as_pairs(set)
+    bases = [nest(key, base) for key, base in pairs if key.partition(".")[0] == "extends"]
+    table = files.extended(table | (bases[-1] if bases else {}), registry)
     for key, value in pairs:
         table = merge(table, nest(key, value))
     return from_table(table, name, registry)
+
+
+def as_pairs(overrides: Overrides) -> list[tuple[str, Any]]:
+    if isinstance(overrides, Mapping):
+        return list(overrides.items())
+    listed = [overrides] if isinstance(overrides, str) else overrides
+    return [parse_assignment(each) if isinstance(each, str) else each for each in listed]
 
 
 def from_table(table: Mapping[str, Any], name: str | None, registry: Registry) -> Experiment:
@@ -98,13 +106,15 @@ def _assemble(
     roles = _roles(world)
     for kind in ("genome", "selection", "fitness"):  # Even if every role overrides them.
         build(registry, kind, table.get(kind), kind)
-    refuse_unknown(_table(keys.roles, "roles"), roles, "roles.")
+    # `fixed = []` only undoes what an extended experiment said, perhaps of another world.
+    named = {k: v for k, v in require_table(keys.roles, "roles").items() if v != {"fixed": []}}
+    refuse_unknown(named, roles, "roles.")
 
     shared = {key: table[key] for key in fields_of(_Breeding) if key in table}
     evolving, fixed = {}, {}
     for role in roles.values():
         prefix = f"roles.{role.name}."
-        own = _table(keys.roles.get(role.name, {}), prefix[:-1])
+        own = require_table(keys.roles.get(role.name, {}), prefix[:-1])
         role_keys = structure(_RoleKeys, merge(shared, own, prefix), prefix)
         if role_keys.fixed:
             fixed[role.name] = _fixed(world, role, role_keys, prefix)
@@ -135,7 +145,7 @@ def _assemble(
     return experiment
 
 
-def _table(value: object, key: str) -> Mapping[str, Any]:
+def require_table(value: object, key: str) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
         raise SettingError(key, f"must be a table, not {value!r}")
     return value
@@ -184,7 +194,9 @@ def _fixed(world: World, role: Role, keys: _RoleKeys, prefix: str) -> tuple[str,
 
 
 def _stop(table: object, evolving: Mapping[str, Evolving]) -> Stop:
-    stop = structure(Stop, _table(table, "stop"), "stop.")
+    stop = structure(Stop, require_table(table, "stop"), "stop.")
+    if stop.role is not None and not stop.win and stop.fitness is None:
+        raise SettingError("stop.role", "it only limits stop.win and stop.fitness, so set one")
     if stop.role is not None and stop.role not in evolving:
         problem = f"no role {stop.role!r} evolves. {suggest(stop.role, evolving)}"
         raise SettingError("stop.role", problem)

@@ -14,7 +14,8 @@ class Genome(Protocol):
     """Works on batches. The parents that it is handed are copies, which it may change.
 
     An optional `check(role, members)` raises `SettingError` for what it cannot work with. An
-    optional `traits(role, genes)` gives named numbers for each individual, such as its size.
+    optional `traits(role, genes)` gives named numbers for each individual, such as its size, and an
+    optional `graph(role, genes)` gives one individual's `Graph`.
     """
 
     def create(self, role: Role, count: int, rng: np.random.Generator, /) -> GeneBatch:

@@ -69,7 +69,11 @@ class Script:
 
 
 class World(Protocol):
-    """Plays batches of matches. A match depends on its players and its seed, and nothing else."""
+    """Plays batches of matches. A match depends on its players and its seed, and nothing else.
+
+    Optional are `scripts`, `labels(role)`, which names a role's inputs and outputs, and
+    `film(trace, frames)`, which gives an RGB picture of each of those frames.
+    """
 
     @property
     def seats(self) -> Sequence[Role]: ...

@@ -19,6 +19,7 @@ from armsrace._engine.loop import evolve, found
 from armsrace._engine.workers import Workers
 from armsrace._errors import InputError, PluginError
 from armsrace._experiment.components import build
+from armsrace._experiment.experiment import Experiment
 from armsrace._experiment.loading import Overrides, Source, from_table, load
 from armsrace._registry import Registry
 from armsrace._runs import borrowing, writer
@@ -45,7 +46,13 @@ def run(
     `workers` is the most cores to use. Left out, it is whatever is fastest.
     """
     loaded = load(experiment, set, registry=registry)
-    crew = Workers(build(loaded.registry, "executor", executor, "executor"), workers)
+    crew = Workers(workers, build(loaded.registry, "executor", executor, "executor"))
+    return start(loaded, out, crew, progress)
+
+
+def start(
+    loaded: Experiment, out: str | os.PathLike[str] | None, crew: Workers, progress: bool
+) -> Run:
     fixed = borrowing.fixed_players(loaded)
     with _one_thread():
         populations, next_id = found(loaded, borrowing.founders(loaded), len(fixed))
@@ -80,16 +87,22 @@ def resume(
     registry = registry or Registry()
     stored = Run(path, registry=registry)
     extension = {} if generations is None else {"generations": generations}
-    stored.experiment = from_table(stored.settings | extension, stored.name, registry)
+    experiment = from_table(stored.settings | extension, stored.name, registry)
+    crew = Workers(workers, build(registry, "executor", executor, "executor"))
+    return carry_on(stored, experiment, crew, progress)
+
+
+def carry_on(stored: Run, experiment: Experiment, crew: Workers, progress: bool) -> Run:
+    """`experiment` is the run's own, but for its number of generations."""
+    stored.experiment = experiment
     stored.require_same_rules()
-    crew = Workers(build(registry, "executor", executor, "executor"), workers)
     with _locked(stored.path):
-        if stored.experiment.generations < stored.played:
+        if experiment.generations < stored.played:
             raise InputError(
                 f"generations: it counts from the start, so it must be at least {stored.played}, "
-                f"not {generations}"
+                f"not {experiment.generations}"
             )
-        settings = stored.settings | {"generations": stored.experiment.generations}
+        settings = stored.settings | {"generations": experiment.generations}
         _carry_out(stored, crew, {"experiment": settings, "versions": _updated(stored)}, progress)
     return stored
 

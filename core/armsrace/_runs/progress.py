@@ -1,29 +1,20 @@
 """Telling the user how a run is going, on stderr."""
 
-import datetime
-import math
 import os
 import shlex
 import subprocess
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from armsrace._engine.generation import Generation
 from armsrace._experiment.experiment import Experiment
+from armsrace._meter import Meter
 from armsrace._protocols.world import roles_of
-
-SECONDS_BETWEEN_LINES = 5
-SECONDS_BETWEEN_UPDATES = 0.1
 
 
 class Progress:
-    """A bar in a terminal, and plain lines anywhere else."""
-
     def __init__(self, experiment: Experiment, folder: Path, played: int, enabled: bool) -> None:
-        from rich import console, progress
-
         self.stopped: str | None = None
         """Why a stop rule ended the run, if one did."""
         self._experiment = experiment
@@ -32,66 +23,39 @@ class Progress:
         self._folder = folder
         self._first = self._played = played
         self._void = self._forfeits = 0
-        self._started = self._warm = time.monotonic()
-        self._shown = -math.inf
-        self._console = console.Console(
-            stderr=True, quiet=not enabled, markup=False, highlight=False, emoji=False
-        )
-        self._live = self._console.is_interactive and enabled
-        self._bar = progress.Progress(
-            progress.BarColumn(bar_width=16),
-            progress.TextColumn("{task.description}", markup=False),
-            console=self._console,
-            redirect_stdout=False,
-            refresh_per_second=4,
-        )
-        self._task = self._bar.add_task("starting", total=experiment.generations, completed=played)
+        self._meter = Meter(experiment.generations, played, enabled=enabled)
 
     def __enter__(self) -> Self:
-        self._say(f"Running {self._experiment.name} in {self._folder}")
-        if self._live:
-            self._bar.start()
+        self._meter.say(f"Running {self._experiment.name} in {self._folder}")
+        self._meter.__enter__()
         return self
 
     def advance(self, generation: Generation) -> None:
         self._played = generation.index + 1
         self._void += int(generation.games.void.sum())
         self._forfeits += int(generation.games.forfeits.sum())
-        now, total = time.monotonic(), self._experiment.generations
-        # The first generation pays for imports and compilation, so it sets no pace for the rest.
-        if self._played == self._first + 1:
-            self._warm, pace = now, now - self._started
-        else:
-            pace = (now - self._warm) / (self._played - self._first - 1)
-        pause = SECONDS_BETWEEN_UPDATES if self._live else SECONDS_BETWEEN_LINES
-        if now - self._shown < pause and self._played < total:
-            return
-        self._shown = now
-        left = pace * (total - self._played)
-        parts = [f"{self._played}/{total}, {_clock(left)} left", *self._standings(generation)]
-        parts += self._mishaps()
-        if self._live:
-            self._bar.update(self._task, completed=self._played, description="\n".join(parts))
-        else:
-            self._say("Generation " + " | ".join(parts))
+        if left := self._meter.advance(self._played):
+            state = f"Generation {self._played}/{self._experiment.generations}, {left} left"
+            self._meter.show(state, *self._standings(generation), *self._mishaps())
 
     def __exit__(self, kind: type | None, *_: object) -> None:
-        if self._live:
-            self._bar.stop()
+        self._meter.__exit__()
+        say, folder = self._meter.say, quoted(self._folder)
         if kind is not None:
-            self._say(f"Stopped. Finished generations are stored. To go on:\n  {self._resume()}")
+            say(f"Stopped. Finished generations are stored. To go on:\n  {self._resume()}")
             return
-        count, took = self._played - self._first, _clock(time.monotonic() - self._started)
+        count = self._played - self._first
         mishaps = "".join(f", with {each}" for each in self._mishaps())
         ending = f"It ended in generation {self._played - 1}: {self.stopped}. " * bool(self.stopped)
-        self._say(
-            f"Played {count} generation{'s' * (count != 1)} in {took}{mishaps}. {ending}"
-            f"The run is stored in {self._folder}\nNext:\n"
-            f"  armsrace table {_quoted(self._folder)} history\n"
-            f"  armsrace table {_quoted(self._folder)} games"
+        say(
+            f"Played {count} generation{'s' * (count != 1)} in {self._meter.elapsed}{mishaps}. "
+            f"{ending}The run is stored in {self._folder}\nNext:"
         )
+        if "report" in self._experiment.registry.of_kind("command"):
+            say(f"  armsrace report {folder} --out report.html")
+        say(f"  armsrace table {folder} history\n  armsrace table {folder} games")
         if not self.stopped:
-            self._say(f"  {self._resume(2 * self._played)}")
+            say(f"  {self._resume(2 * self._played)}")
 
     def _resume(self, generations: int | None = None) -> str:
         """How to go on, which depends on where the components can be imported from."""
@@ -101,7 +65,7 @@ class Progress:
             return f"armsrace.resume({str(self._folder)!r}{more})  # where your classes are defined"
         more = f" --generations {generations}" if generations else ""
         need = f"  # with {modules[0]} in this folder or on PYTHONPATH" if modules else ""
-        return f"armsrace resume {_quoted(self._folder)}{more}{need}"
+        return f"armsrace resume {quoted(self._folder)}{more}{need}"
 
     def _standings(self, generation: Generation) -> list[str]:
         world, games, lines = self._experiment.world, generation.games, []
@@ -120,13 +84,6 @@ class Progress:
         }
         return [f"{count} {what}" for what, count in counts.items() if count]
 
-    def _say(self, text: str) -> None:
-        self._console.print(text, soft_wrap=True)
 
-
-def _clock(seconds: float) -> str:
-    return str(datetime.timedelta(seconds=round(seconds)))
-
-
-def _quoted(path: Path) -> str:
+def quoted(path: Path) -> str:
     return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

@@ -4,6 +4,7 @@ import os
 from functools import cached_property
 from typing import Any
 
+from armsrace._arrays import Arrays
 from armsrace._engine.playing import play
 from armsrace._engine.roster import Evolved, Player
 from armsrace._errors import ArmsraceError, InputError, suggest
@@ -11,14 +12,15 @@ from armsrace._experiment.experiment import Experiment
 from armsrace._experiment.loading import from_table
 from armsrace._games import Games
 from armsrace._registry import Registry
+from armsrace._runs.format import unpack
 from armsrace._runs.store import Store
-from armsrace._runs.tables import TABLES, Table
+from armsrace._table import Table
 from armsrace._trace import Trace
 from armsrace._values import as_path
 
 
 class Run:
-    """The run in the folder `path`, finished or not. Its tables need no plugin to be installed.
+    """The run in the folder `path`, finished or not. Reading its data needs no plugin.
 
     A negative generation counts from the last one played.
     """
@@ -30,6 +32,10 @@ class Run:
 
     def __repr__(self) -> str:
         return f"Run({str(self.path)!r})"
+
+    @cached_property
+    def _plugins(self) -> Registry:
+        return self._registry or Registry()
 
     def _meta(self, key: str) -> Any:
         with Store(self.path) as store:
@@ -54,6 +60,10 @@ class Run:
             return store.tally().stopped
 
     @property
+    def finished(self) -> bool:
+        return bool(self.stopped) or self.played >= int(self.settings["generations"])
+
+    @property
     def settings(self) -> dict[str, Any]:
         """The experiment as a table, with every default filled in."""
         return dict(self._meta("experiment"))
@@ -66,12 +76,11 @@ class Run:
     @cached_property
     def experiment(self) -> Experiment:
         """The experiment, built from the plugins that are installed now."""
-        return from_table(self.settings, self.name, self._registry or Registry())
+        return from_table(self.settings, self.name, self._plugins)
 
     def table(self, name: str) -> Table:
-        if name not in TABLES:
-            raise InputError(f"no table is named {name!r}. {suggest(name, TABLES)}")
-        return TABLES[name](self.path)
+        table: Table = self._plugins.find("table", name).value(self)
+        return table
 
     def games(self, generation: int = -1) -> Games:
         with Store(self.path) as store:
@@ -83,6 +92,19 @@ class Run:
         with Store(self.path) as store:
             ids = store.champion_ids(role, _index(generation, store.played(), "generation"))
             return [self._player(store, id_, generation) for id_ in ids.tolist()]
+
+    def fixed(self, role: str) -> dict[str, Player]:
+        """The role's fixed players, by where they came from. Empty if it evolved."""
+        with Store(self.path) as store:
+            records = [store.record(id_) for id_ in store.fixed_ids(role).tolist()]
+        return {str(each.source): each.player(self.experiment) for each in records if each}
+
+    def traits(self, role: str, generation: int = -1) -> list[Arrays]:
+        """What the genome and the selection said of the members of each population."""
+        query = "SELECT traits FROM members WHERE generation = ? AND role = ? ORDER BY population"
+        with Store(self.path) as store:
+            rows = store.rows(query, _index(generation, store.played(), "generation"), role)
+            return [unpack(blob) for (blob,) in rows]
 
     def members(self, role: str, generation: int | None = None) -> list[list[Evolved]]:
         """The members of each of the role's populations: by default, those next to play."""
@@ -100,14 +122,14 @@ class Run:
             if population.role == role
         ]
 
-    def replay(self, generation: int, game: int) -> Trace:
+    def replay(self, generation: int, game: int, trace: Trace | None = None) -> Trace:
         """Play a stored game again and record it. Its players must have been kept."""
         self.require_same_rules()
         games = self.games(generation)
         game = _index(game, len(games), "game")
         with Store(self.path) as store:
             players = [self._player(store, id_, generation) for id_ in games.players[game].tolist()]
-        trace = Trace()
+        trace = trace or Trace()
         again = play(self.experiment.world, [players], seeds=[games.seeds[game]], traces=[trace])
         if again.scores[0].tolist() != games.scores[game].tolist():
             raise ArmsraceError(

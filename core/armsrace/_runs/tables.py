@@ -1,10 +1,8 @@
 """A run's data as tables."""
 
-import csv
 import math
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from typing import Any, TextIO
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import attrs
 import numpy as np
@@ -14,42 +12,31 @@ from armsrace._engine.generation import Standing
 from armsrace._engine.referee import GAME_COLUMNS
 from armsrace._games import NOBODY
 from armsrace._runs.format import unpack
+from armsrace._runs.run import Run
 from armsrace._runs.store import Store
+from armsrace._table import Table
 
 
-@attrs.frozen
-class Table:
-    """Iterating gives a dict for each row, so `pandas.DataFrame(table)` works. None is empty."""
+def _history(run: Run) -> Table:
+    """A row for each population and generation."""
 
-    columns: Sequence[str]
-    rows: Callable[[], Iterator[Sequence[Any]]] = attrs.field(repr=False)
-
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        return (dict(zip(self.columns, row, strict=True)) for row in self.rows())
-
-    def write_csv(self, stream: TextIO) -> None:
-        writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(self.columns)
-        writer.writerows(self.rows())
-
-
-def _history(folder: Path) -> Table:
     def rows() -> Iterator[Sequence[Any]]:
-        with Store(folder) as store:
+        with Store(run.path) as store:
             return iter(store.rows("SELECT * FROM history ORDER BY rowid"))
 
     return Table(("generation", *attrs.fields_dict(Standing)), rows)
 
 
-def _games(folder: Path) -> Table:
-    with Store(folder) as store:
+def _games(run: Run) -> Table:
+    """A row for each seat of each game."""
+    with Store(run.path) as store:
         played = store.played()
         roles = [seat["name"] for seat in store.meta("seats")]
         measures = [name for (name,) in store.rows("SELECT name FROM measures ORDER BY name")]
         sources = dict(store.rows("SELECT id, source FROM players WHERE source IS NOT NULL"))
 
     def rows() -> Iterator[Sequence[Any]]:
-        with Store(folder) as store:
+        with Store(run.path) as store:
             homes: dict[int, int] = {}  # An archived champion still belongs to its population.
             for generation in range(played):
                 games = store.games(generation)
@@ -84,24 +71,38 @@ def _games(folder: Path) -> Table:
     return Table((*GAME_COLUMNS, *measures), rows)
 
 
-def _lineage(folder: Path) -> Table:
-    query = "SELECT role, population, members, traits FROM members WHERE generation = ?"
-    with Store(folder) as store:
+def _lineage(run: Run) -> Table:
+    """A row for each member of each generation."""
+    return _members(run, champions=False)
+
+
+def _champions(run: Run) -> Table:
+    """A row for the fittest member of each population and generation."""
+    return _members(run, champions=True)
+
+
+def _members(run: Run, champions: bool) -> Table:
+    query = """
+        SELECT role, population, champion, best, members, traits
+        FROM members JOIN history USING (generation, role, population)
+        WHERE generation = ? ORDER BY members.rowid"""
+    with Store(run.path) as store:
         played = store.played()
-        traits = sorted({name for *_, blob in store.rows(query, 0) for name in unpack(blob)})
+        blobs = store.rows("SELECT traits FROM members WHERE generation <= 1")
+        traits = sorted({name for (blob,) in blobs for name in unpack(blob)})
 
     def rows() -> Iterator[Sequence[Any]]:
-        with Store(folder) as store:
+        with Store(run.path) as store:
             for generation in range(played):
-                for role, index, *blobs in store.rows(f"{query} ORDER BY rowid", generation):
+                for role, index, champion, best, *blobs in store.rows(query, generation):
                     members, own = map(unpack, blobs)
-                    blank = np.full(len(members["ids"]), np.nan)
+                    ids, blank = members["ids"], np.full(len(members["ids"]), np.nan)
                     parents = np.where(members["parents"] == NOBODY, np.nan, members["parents"])
-                    columns = [members["ids"], *parents.T, *(own.get(n, blank) for n in traits)]
-                    for cells in np.column_stack(columns).tolist():
-                        yield (generation, role, index, *map(_cell, cells))
+                    cells = np.column_stack([ids, parents, *(own.get(n, blank) for n in traits)])
+                    for row in (cells[ids == champion] if champions else cells).tolist():
+                        yield (generation, role, index, *map(_cell, row), *[best] * champions)
 
-    return Table((*LINEAGE_COLUMNS, *traits), rows)
+    return Table((*LINEAGE_COLUMNS, *traits, *["fitness"] * champions), rows)
 
 
 def _cell(measure: float) -> float | None:
@@ -110,4 +111,4 @@ def _cell(measure: float) -> float | None:
     return int(measure) if measure.is_integer() else float(measure)
 
 
-TABLES = {"history": _history, "games": _games, "lineage": _lineage}
+TABLES = {"history": _history, "games": _games, "lineage": _lineage, "champions": _champions}

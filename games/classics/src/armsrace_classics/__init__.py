@@ -32,3 +32,9 @@ def armsrace_selections() -> Mapping[str, type[Selection]]:
 def armsrace_experiments() -> Mapping[str, Path]:
     files = Path(__file__).with_name("experiments").glob("*.toml")
     return {f"classics/{file.stem}": file for file in files}
+
+
+@hookimpl
+def armsrace_studies() -> Mapping[str, Path]:
+    files = Path(__file__).with_name("studies").glob("*.toml")
+    return {f"classics/{file.stem}": file for file in files}

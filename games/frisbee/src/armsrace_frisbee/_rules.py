@@ -113,6 +113,7 @@ def reward(rules: Rules, poses: Floats, stalled: Bools, earned: Floats, open_: B
         attack[_POSITIONING] = rules.cutter_positioning * positioning
         attack[_REGION] = rules.cutter_region * cutter_region
         attack[_ADVANCEMENT] = rules.cutter_advancement * advancement
+        _penalise(rules, attack, stalled[trial, CUTTER])
         if rules.mirrored:
             for term in range(len(attack)):
                 defence[term] -= attack[term]
@@ -123,12 +124,15 @@ def reward(rules: Rules, poses: Floats, stalled: Bools, earned: Floats, open_: B
             defence[_REGION] = rules.defender_region * defender_region
             defence[_ADVANCEMENT] = rules.defender_advancement * (1 - advancement)
             defence[_LIGHT_SIDE] = rules.defender_light_side * (defender[0] > cutter[0])
+        _penalise(rules, defence, stalled[trial, DEFENDER])
 
-        for seat in (CUTTER, DEFENDER):
-            if stalled[trial, seat]:
-                if rules.stall_replaces:
-                    earned[trial, seat, :] = 0
-                earned[trial, seat, _STALLING] = -rules.stall_penalty
+
+@inlined
+def _penalise(rules: Rules, terms: Floats, stalled: bool) -> None:
+    if stalled:
+        if rules.stall_replaces:
+            terms[:] = 0
+        terms[_STALLING] -= rules.stall_penalty
 
 
 @inlined

@@ -19,6 +19,7 @@ from armsrace_frisbee._world import Point
 compiled, inlined = kernel(numba.njit), kernel(numba.njit, inline="always")
 
 _MARGIN = 0.001  # m. It keeps Box2D's single-precision rounding from looking like contact.
+_BYSTANDER = 0.02  # A robot that closes in at under this share of the other's rate is run into.
 _LEAST_GAIN = 0.02  # s. Once the look ahead advances by less, the pair is watched.
 
 # A tick is each robot's pose and velocities, and then these.
@@ -197,16 +198,26 @@ def settle(
 @compiled
 def _blocked(poses: Floats, commands: Floats, gap: Floats, pair: int, pairs: int) -> int:
     """The seats whose own motion leads into the contact, a bit each."""
-    pressing = moving = 0
-    for side in range(2 if pair == 0 else 1):
-        seat, (nx, ny) = _seat(pair, pairs) + side, _normal(gap, side)
-        speed, turn, pose = commands[seat, 0], commands[seat, 1], poses[seat]
-        vx = speed * math.cos(pose[2]) - turn * (gap[2 + 2 * side] - pose[1])
-        vy = speed * math.sin(pose[2]) + turn * (gap[1 + 2 * side] - pose[0])
-        pressing |= (vx * nx + vy * ny > 0) << seat
-        moving |= (speed != 0 or turn != 0) << seat
+    first = _seat(pair, pairs)
+    own = _closing(poses[first], commands[first], gap, 0)
+    other = _closing(poses[1], commands[1], gap, 1) if pair == 0 else 0.0
+    least = _BYSTANDER * max(own, other)
+    if least > 0:
+        return (own > least) << first | (other > least) << 1
     # After a graze both are already parting, and nothing tells which of them caused it.
-    return pressing or moving
+    moving = 0
+    for seat in range(first, 2 if pair == 0 else first + 1):
+        moving |= (commands[seat, 0] != 0 or commands[seat, 1] != 0) << seat
+    return moving
+
+
+@compiled
+def _closing(pose: Floats, command: Floats, gap: Floats, side: int) -> float:
+    """How fast a robot's nearest point moves across the gap."""
+    (nx, ny), speed, turn = _normal(gap, side), command[0], command[1]
+    vx = speed * math.cos(pose[2]) - turn * (gap[2 + 2 * side] - pose[1])
+    vy = speed * math.sin(pose[2]) + turn * (gap[1 + 2 * side] - pose[0])
+    return float(vx * nx + vy * ny)
 
 
 @inlined

@@ -100,6 +100,12 @@ class Frisbee:
         cuts = {name: Script("cutter", partial(Routine, name)) for name in CUTS}
         return cuts | {"still": Script("defender", lambda _: still)}
 
+    def labels(self, role: Role) -> Sequence[str]:
+        seen = [
+            f"{whom} {what}" for whom in ("handler", "opponent") for what in ("bearing", "distance")
+        ]
+        return [*seen, *["wall"] * self.walls, *["stalled"] * self.stall_sensor, "speed", "turn"]
+
     def play(
         self, policies: Sequence[Policy], seeds: Seeds, trace: Sequence[Trace] | None, /
     ) -> Outcomes:

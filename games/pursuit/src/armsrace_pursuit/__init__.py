@@ -18,3 +18,9 @@ def armsrace_worlds() -> Mapping[str, type[World]]:
 def armsrace_experiments() -> Mapping[str, Path]:
     files = Path(__file__).with_name("experiments").glob("*.toml")
     return {f"pursuit/{file.stem}": file for file in files}
+
+
+@hookimpl
+def armsrace_studies() -> Mapping[str, Path]:
+    files = Path(__file__).with_name("studies").glob("*.toml")
+    return {f"pursuit/{file.stem}": file for file in files}

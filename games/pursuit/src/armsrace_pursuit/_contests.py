@@ -27,7 +27,7 @@ def play(
         for step in range(last_step + 1):
             time = step * CONTROL_STEP
             if traces:
-                _record(world, traces, vehicles, rows, time)
+                _record(world, traces, physics, rows, time)
             remaining, seen = np.empty_like(rows), np.empty((2, len(rows), 8))
             left = judge(vehicles, rig, world.catch_scale, tallies, time, rows, remaining, seen)
             if not left or step == last_step:
@@ -55,7 +55,7 @@ def _outcomes(world: Pursuit, tallies: NDArray[Any], diverged: Bools) -> Outcome
 
 
 def _record(
-    world: Pursuit, traces: Sequence[Trace], vehicles: NDArray[Any], rows: Ints, time: float
+    world: Pursuit, traces: Sequence[Trace], physics: Physics, rows: Ints, time: float
 ) -> None:
     outline = Polygon(tuple((x * METRE, y * METRE) for x, y in TRIANGLE))
     for row in rows:
@@ -68,6 +68,8 @@ def _record(
             )
         pursuer, evader = (
             (x * METRE, y * METRE, math.atan2(sin, cos))
-            for x, y, cos, sin in vehicles[["x", "y", "cos", "sin"]][row].tolist()
+            for x, y, cos, sin in physics.vehicles[["x", "y", "cos", "sin"]][row].tolist()
         )
         traces[row].frame(time, pursuer=pursuer, evader=evader)
+        if traces[row].filming:
+            traces[row].footage.append(physics.positions(row))

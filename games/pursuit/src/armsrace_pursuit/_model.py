@@ -27,6 +27,10 @@ def build_model(vehicles: int, step: float, ring: float, barrier: float, haste: 
 
     Collisions are `haste` times as quick, so that faster vehicles sink in no deeper.
     """
+    return build_spec(vehicles, step, ring, barrier, haste).compile()
+
+
+def build_spec(vehicles: int, step: float, ring: float, barrier: float, haste: int = 1) -> Any:
     spec = _read("arena.xml")
     spec.option.timestep = step
     spec.geom("barrier").size[0] = barrier
@@ -59,4 +63,4 @@ def build_model(vehicles: int, step: float, ring: float, barrier: float, haste: 
     for first, second in itertools.combinations(prefixes, 2):
         for own, other in itertools.product(SIDES, SIDES):
             pair("crash", first + own, second + other)
-    return spec.compile()
+    return spec

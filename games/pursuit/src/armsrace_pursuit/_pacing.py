@@ -22,7 +22,7 @@ PACES = ((1, 1), (1, 2), (1, 4), (1, 16), (2, 4))
 CALM, STRAINED, VIOLENT, TIPPING, TOGETHER = range(5)
 RESTING = -1
 
-_POSITIONS, _VELOCITIES, _CONTROLS = 11, 10, 4
+POSITIONS, _VELOCITIES, _CONTROLS = 11, 10, 4
 """MuJoCo's numbers for a vehicle: the chassis, the rear wheels, the fork and the front wheel."""
 STATE_FIELDS = ("qpos", "qvel", "warmstart", "ctrl")
 
@@ -181,7 +181,7 @@ def collect(
             vehicle.settled = max(change, motion) < min(_STILL, stalled)
             vehicle.diverged |= not change < _ABSURD
 
-            qpos = _field(states, pace, slot, rig.qpos[pace], nth, _POSITIONS)
+            qpos = _field(states, pace, slot, rig.qpos[pace], nth, POSITIONS)
             w, x, y, z = qpos[3], qpos[4], qpos[5], qpos[6]
             heading_x, heading_y = 1 - 2 * (y * y + z * z), 2 * (x * y + w * z)
             scale = 1 / math.sqrt(heading_x**2 + heading_y**2 + 1e-300)
@@ -189,6 +189,18 @@ def collect(
             vehicle.cos, vehicle.sin = heading_x * scale, heading_y * scale
             vehicle.upright = 1 - 2 * (x * x + y * y)
             vehicle.wheel, vehicle.steer = qvel[6], qpos[9]
+
+
+@compiled
+def copy_positions(
+    vehicles: NDArray[Any], rigs: NDArray[Any], row: int, states: tuple[Floats, ...], into: Floats
+) -> None:
+    """A contest's joint positions, a row for each vehicle."""
+    for seat in range(2):
+        pace = vehicles[row, seat].pace
+        slot, nth = _place(row, seat, pace)
+        for i, value in enumerate(_field(states, pace, slot, rigs[0].qpos[pace], nth, POSITIONS)):
+            into[seat, i] = value
 
 
 @inlined
@@ -212,7 +224,7 @@ def _move(
     rig = rigs[0]
     old_slot, old_nth = _place(row, seat, old)
     new_slot, new_nth = _place(row, seat, new)
-    fields = ((rig.qpos, _POSITIONS), (rig.qvel, _VELOCITIES), (rig.warmstart, _VELOCITIES))
+    fields = ((rig.qpos, POSITIONS), (rig.qvel, _VELOCITIES), (rig.warmstart, _VELOCITIES))
     for starts, size in fields:
         source = _field(states, old, old_slot, starts[old], old_nth, size)
         target = _field(states, new, new_slot, starts[new], new_nth, size)

@@ -14,10 +14,12 @@ from armsrace_pursuit._pacing import (
     CALM,
     CONTROL_STEP,
     PACES,
+    POSITIONS,
     RIG,
     STATE_FIELDS,
     VEHICLE,
     collect,
+    copy_positions,
     dispatch,
 )
 from armsrace_pursuit._world import METRE, Pursuit
@@ -77,6 +79,12 @@ class Physics:
                 except SimulationError as error:
                     vehicles["diverged"].reshape(batch.nsim, -1)[error.ids] = True
         collect(vehicles, rig, rows, states)
+
+    def positions(self, row: int) -> Floats:
+        """A contest's joint positions, as a model of both vehicles has them."""
+        positions = np.empty((2, POSITIONS))
+        copy_positions(self.vehicles, self.rig, row, self._states, positions)
+        return positions.ravel()
 
     def diverged(self) -> Bools:
         """The contests that have blown up, or that MuJoCo has warned of."""

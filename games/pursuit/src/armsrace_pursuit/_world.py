@@ -1,9 +1,11 @@
 """The world's settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import attrs
+import numpy as np
+from numpy.typing import NDArray
 
 from armsrace import Outcomes, Policy, Role, Script, Seeds, SettingError, Trace, setting
 from armsrace_pursuit._scripts import CHASE, FLEE, Driver
@@ -77,6 +79,15 @@ class Pursuit:
             "chase": Script("pursuer", partial(Driver, CHASE, self.ring_radius)),
             "flee": Script("evader", partial(Driver, FLEE, self.ring_radius)),
         }
+
+    def labels(self, role: Role) -> Sequence[str]:
+        walls = [f"wall at {angle}°" for angle in (30, 0, -30, 180)]
+        return ["wheel speed", "steering", "bearing", "distance", *walls, "drive", "steer"]
+
+    def film(self, trace: Trace, frames: Sequence[int]) -> Iterator[NDArray[np.uint8]]:
+        from armsrace_pursuit._filming import film
+
+        return film(self, [trace.footage[frame] for frame in frames])
 
     def play(
         self, policies: Sequence[Policy], seeds: Seeds, trace: Sequence[Trace] | None, /

@@ -14,10 +14,13 @@ from armsrace import (
     Arrays,
     Floats,
     GeneBatch,
+    Genes,
+    Graph,
     Ints,
     Policy,
     Role,
     SettingError,
+    chance,
     limit_genes,
     setting,
 )
@@ -27,10 +30,6 @@ FUNCTIONS = ("identity", "sin", "atan", "exp", "sigmoid")
 
 _REAL_VECTORS = ("input_bias", "output_bias", "time_constant")
 _DISCRETE_VECTORS = ("function", "stepping")
-
-
-def _chance(default: float, meaning: str) -> float:
-    return setting(default, f"The chance that {meaning}", minimum=0, maximum=1)
 
 
 @attrs.frozen
@@ -45,12 +44,12 @@ class Gnarl:
     min_links: int = setting(4, "The fewest links into a new unit", minimum=0, maximum=10_000)
     max_links: int = setting(14, "The most links into a new unit", minimum=0, maximum=10_000)
     sigma: float = setting(0.01, "A real gene's mutation, as a deviation", minimum=0, maximum=100)
-    mutate_weights: float = _chance(0.6, "a mutation perturbs the weights")
-    mutate_links: float = _chance(0.15, "a mutation adds or deletes links")
+    mutate_weights: float = chance(0.6, "a mutation perturbs the weights")
+    mutate_links: float = chance(0.15, "a mutation adds or deletes links")
     max_toggles: int = setting(
         3, "The most links that one mutation adds or deletes", minimum=1, maximum=10_000
     )
-    recombine_weights: float = _chance(0.6, "a recombination blends the weights")
+    recombine_weights: float = chance(0.6, "a recombination blends the weights")
     bound: float = setting(20.0, "The largest size of an activation", minimum=1, maximum=1e6)
 
     def __attrs_post_init__(self) -> None:
@@ -136,6 +135,11 @@ class Gnarl:
 
     def traits(self, role: Role, genes: GeneBatch) -> Arrays:
         return {"links": np.count_nonzero(genes.arrays["weights"], axis=(1, 2)).astype(np.int32)}
+
+    def graph(self, role: Role, genes: Genes) -> Graph:
+        weights = np.vstack([genes["input_bias"], genes["weights"]])
+        links = np.argwhere(weights).tolist()
+        return Graph(self.hidden, [(j, 1 + role.inputs + i, weights[j, i]) for j, i in links])
 
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
         from armsrace_gnarl._network import make_policy  # numba is slow to import.

@@ -5,14 +5,23 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from armsrace import Arrays, Bools, Floats, GeneBatch, Ints, Policy, Role, limit_genes, setting
+from armsrace import (
+    Arrays,
+    Bools,
+    Floats,
+    GeneBatch,
+    Genes,
+    Graph,
+    Ints,
+    Policy,
+    Role,
+    chance,
+    limit_genes,
+    setting,
+)
 from armsrace_neat._links import Links
 
 Activation = Literal["sigmoid", "relu", "gaussian", "tanh", "sine"]
-
-
-def _chance(default: float, meaning: str) -> float:
-    return setting(default, f"The chance that {meaning}", minimum=0, maximum=1)
 
 
 def _amount(default: float, meaning: str) -> float:
@@ -35,11 +44,11 @@ class Neat:
     spread: float = _amount(2.0, "The standard deviation of a new or redrawn weight")
     sigma: float = _amount(0.3, "The standard deviation of a weight's perturbation")
     bound: float = _amount(8.0, "The largest size of a weight")
-    mutate_weights: float = _chance(0.8, "a child's weights mutate")
-    redraw: float = _chance(0.1, "a mutating weight is redrawn instead of perturbed")
-    add_link: float = _chance(0.6, "a child gains a link")
-    add_node: float = _chance(0.03, "a child gains a node, which splits a link")
-    stay_disabled: float = _chance(0.75, "a link that is disabled in either parent stays so")
+    mutate_weights: float = chance(0.8, "a child's weights mutate")
+    redraw: float = chance(0.1, "a mutating weight is redrawn instead of perturbed")
+    add_link: float = chance(0.6, "a child gains a link")
+    add_node: float = chance(0.03, "a child gains a node, which splits a link")
+    stay_disabled: float = chance(0.75, "a link that is disabled in either parent stays so")
     link_distance: float = _amount(1.0, "The distance for each link that only one of two has")
     weight_distance: float = _amount(0.4, "The distance for each unit of mean weight difference")
 
@@ -63,7 +72,7 @@ class Neat:
 
         links = Links.of(parents, _operators.MOST_NEW_LINKS)
         chances = (self.mutate_weights, self.add_node, self.add_link)
-        weighed, split, linked = (rng.random(len(parents)) < chance for chance in chances)
+        weighed, split, linked = (rng.random(len(parents)) < each for each in chances)
         self._mutate_weights(links, weighed, rng)
         _operators.add_nodes(links, np.flatnonzero(split), rng.random(split.sum()))
         rows, scratch = np.flatnonzero(linked), np.empty((3, links.weight.shape[1]), np.int64)
@@ -108,6 +117,12 @@ class Neat:
             "hidden": (targets - role.outputs).astype(np.int32),
             "links": genes.arrays["enabled"].sum(axis=1, dtype=np.int32),
         }
+
+    def graph(self, role: Role, genes: Genes) -> Graph:
+        names = np.union1d(np.arange(1 + role.inputs), genes["target"])
+        ends = (names.searchsorted(genes[end]) for end in ("source", "target"))
+        columns = [each[genes["enabled"]].tolist() for each in (*ends, genes["weight"])]
+        return Graph(len(names) - 1 - role.inputs - role.outputs, list(zip(*columns, strict=True)))
 
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
         from armsrace_neat._network import make_policy

@@ -16,16 +16,13 @@ from armsrace import (
     Recombining,
     Scored,
     SettingError,
+    chance,
     setting,
 )
 
 _BLOCK = 32  # Niches that are compared with at once. Most members find theirs in an early block.
 _LEAST_THRESHOLD = 1e-3
 _NONE = -1
-
-
-def _chance(default: float, meaning: str) -> float:
-    return setting(default, f"The chance that {meaning}", minimum=0, maximum=1)
 
 
 @attrs.frozen
@@ -40,12 +37,16 @@ class Niches:
     threshold: float = setting(4.0, "The distance at which two members part ways", minimum=0)
     target: int | None = setting(None, "A number of niches for the threshold to seek", minimum=1)
     survival: float = setting(0.2, "The share of each niche that breeds", minimum=0, maximum=1)
-    elites: int = setting(1, "The best of a niche, which survive unchanged", minimum=0)
-    elite_size: int = setting(6, "The fewest places that a niche needs to keep elites", minimum=2)
+    elites: int = setting(
+        1, "The best of a niche, which survive unchanged", minimum=0, maximum=10**6
+    )
+    elite_size: int = setting(
+        6, "The fewest places that a niche needs to keep elites", minimum=2, maximum=10**6
+    )
     stagnation: int = setting(15, "Generations without gain that end a niche", minimum=1)
     protected: int = setting(2, "The best niches, which outlast stagnation", minimum=1)
-    recombination: float = _chance(0.75, "a child has two parents before it mutates")
-    outbreeding: float = _chance(0.001, "the second parent may be of any niche")
+    recombination: float = chance(0.75, "a child has two parents before it mutates")
+    outbreeding: float = chance(0.001, "the second parent may be of any niche")
 
     def check(self, size: int, genome: Genome) -> None:
         if not isinstance(genome, Comparing):
@@ -94,14 +95,11 @@ class Niches:
 
         alive = np.flatnonzero(places)
         threshold = self._adjusted(state["threshold"], len(sizes), len(members))
-        representatives = members[starts + rng.integers(sizes)][alive]
-        niche = np.append(
-            np.arange(len(alive)).repeat(kept[alive]),
-            _sort_into_niches(children, representatives, threshold, breeder),
-        )
+        brood = np.append(elites, children)
+        niche = _sort_into_niches(brood, members[starts[alive]], threshold, breeder)
         survivors = np.arange(len(members)) < len(elites)
         history = (state["names"][alive], idle[alive], int(state["founded"]), threshold)
-        return _brood(np.append(elites, children), niche, survivors, *history)
+        return _brood(brood, niche, survivors, *history)
 
     def _allot(self, shares: Floats | Ints, sizes: Ints, leader: int) -> tuple[Ints, Ints]:
         """Each niche's places in the next generation, and how many of them its elites take."""

@@ -1,3 +1,5 @@
+"""Starting and ending worker processes on this machine."""
+
 import concurrent.futures
 import multiprocessing
 import os

@@ -1,0 +1,1 @@
+"""Studies: treatments x seeds of runs."""

@@ -1,0 +1,192 @@
+"""Carrying out what a study still lacks."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from armsrace._engine.workers import ATTEMPTS, Workers
+from armsrace._errors import ArmsraceError, InputError, blame
+from armsrace._experiment.components import build
+from armsrace._experiment.experiment import Experiment, differences
+from armsrace._experiment.loading import Overrides
+from armsrace._meter import Meter
+from armsrace._protocols.executor import Executor
+from armsrace._registry import Registry
+from armsrace._runs import borrowing
+from armsrace._runs.format import FILE_NAME
+from armsrace._runs.launching import carry_on, start
+from armsrace._runs.progress import quoted
+from armsrace._runs.run import Run
+from armsrace._studies.loading import Plan, load_study
+from armsrace._studies.study import Study, enrol, run_folder
+from armsrace._values import as_path
+
+
+@attrs.frozen(eq=False)
+class _Task:
+    """One run. It can travel to a worker."""
+
+    title: str
+    experiment: Experiment
+    folder: Path
+
+    @property
+    def stored(self) -> Run | None:
+        begun = (self.folder / FILE_NAME).exists()
+        return Run(self.folder, registry=self.experiment.registry) if begun else None
+
+    def work(self, generations: int | None = None) -> int:
+        """A rough measure of what so many generations cost: by default, all of them."""
+        members = sum(plan.populations * plan.size for plan in self.experiment.evolving.values())
+        return max(members, 1) * (
+            self.experiment.generations if generations is None else generations
+        )
+
+    def work_done(self) -> int:
+        return self.work(stored.played) if (stored := self.stored) else 0
+
+    def __call__(self) -> None:
+        crew = Workers(1)
+        if stored := self.stored:
+            carry_on(stored, self.experiment, crew, progress=False)
+        else:
+            start(self.experiment, self.folder, crew, progress=False)
+
+
+def study(
+    study: str | os.PathLike[str] | Mapping[str, Any],
+    set: Overrides = (),
+    *,
+    out: str | os.PathLike[str],
+    seeds: int | Sequence[int] | None = None,
+    shard: str | None = None,
+    workers: int | None = None,
+    executor: str | Mapping[str, Any] | None = None,
+    progress: bool = True,
+    registry: Registry | None = None,
+) -> Study:
+    """Run every treatment with every seed, leaving out what `out` holds already.
+
+    `set` overrides every treatment, and `seeds` the study's own. `shard="I/N"` does a share only.
+    """
+    registry, folder = registry or Registry(), as_path(out)
+    plan = load_study(study, set, seeds, registry)
+    starter = build(registry, "executor", executor, "executor")
+    cores = Workers(workers, starter).count
+    tasks = _tasks(plan, folder)[_share(shard)]
+    missing = [task for task in tasks if _is_missing(task)]
+    enrol(folder, plan.name, plan.treatments)
+
+    failures, finished = [], len(tasks) - len(missing)
+    banked = {task: task.work_done() for task in missing}
+    done = sum(banked.values())
+    with Meter(sum(task.work() for task in missing), done, enabled=progress) as meter:
+        meter.say(f"Running {plan.name} in {out}: {len(missing)} of {len(tasks)} runs are missing")
+        try:
+            for task, ended, error in _carry_out(missing, starter, cores):
+                work = task.work() if ended else task.work_done()
+                done, banked[task] = done + work - banked[task], work
+                finished += ended and not error
+                if error:
+                    failures.append(f"{task.title}: {error}")
+                    meter.say(f"Failed: {failures[-1]}")
+                if left := meter.advance(done):
+                    meter.show(f"Runs {finished}/{len(tasks)}, {left} left")
+        except KeyboardInterrupt:
+            meter.say("Stopped. Finished generations are stored. Run the same command to go on.")
+            raise
+    if failures:
+        raise ArmsraceError(
+            f"{len(failures)} of {len(tasks)} runs failed. Once the cause is mended, the same "
+            f"command goes on with them. The first was {failures[0]}"
+        )
+    meter.say(
+        f"Finished in {meter.elapsed}. Next:\n  armsrace compare {quoted(Path(out))}\n"
+        f"  armsrace report {quoted(Path(out))} --out report.html"
+    )
+    return Study(folder, registry=registry)
+
+
+def _tasks(plan: Plan, folder: Path) -> list[_Task]:
+    """Seed by seed, so that a study that is stopped has as many runs of each treatment."""
+    for name, experiment in plan.treatments.items():
+        try:
+            borrowing.fixed_players(experiment)
+            borrowing.founders(experiment)
+            for file in run_folder(folder, name, 0).parent.glob(f"seed-*/{FILE_NAME}"):
+                _require_same(Run(file.parent, registry=experiment.registry), experiment)
+        except InputError as error:
+            raise InputError(f"in the treatment {name!r}, {error}") from error
+    return [
+        _Task(f"{name}, seed {seed}", attrs.evolve(each, seed=seed), run_folder(folder, name, seed))
+        for seed in plan.seeds
+        for name, each in plan.treatments.items()
+    ]
+
+
+def _require_same(stored: Run, wanted: Experiment) -> None:
+    stored.require_same_rules()
+    for key, old, new in differences(stored.experiment.resolved(), wanted.resolved()):
+        if key not in ("seed", "generations") or (key == "generations" and new < stored.played):
+            raise InputError(
+                f"{key} is {new!r}, but {stored.path} has {old!r}. Give the treatment another "
+                "name, or the study another folder."
+            )
+
+
+def _share(shard: str | None) -> slice:
+    if shard is None:
+        return slice(None)
+    found = re.fullmatch(r"\s*(\d+)\s*/\s*(\d+)\s*", str(shard))
+    if not found or not int(found[1]) <= int(found[2]) > 0:
+        raise InputError(f"shard: must be I/N with I from 1 to N, as in 2/8, not {shard!r}")
+    # 0 stands for N, so that job arrays may count from either.
+    return slice((int(found[1]) - 1) % int(found[2]), None, int(found[2]))
+
+
+def _is_missing(task: _Task) -> bool:
+    stored = task.stored
+    return not stored or not (stored.stopped or stored.played == task.experiment.generations)
+
+
+def _carry_out(
+    tasks: Sequence[_Task], executor: Executor, cores: int
+) -> Iterator[tuple[_Task, bool, BaseException | None]]:
+    """News of the tasks, at least once a second: whether one has ended, and with what error."""
+    waiting, deaths = deque(tasks), dict.fromkeys(tasks, 0)
+    while waiting:
+        active: dict[Future[None], _Task] = {}
+        # After a worker's death, runs go one at a time until it is clear whose fault that was.
+        width = 1 if deaths[waiting[0]] else min(cores, len(waiting))
+        with (
+            blame(executor),
+            executor.open(min(cores, len(tasks))) as pool,
+            suppress(BrokenExecutor),
+        ):
+            while waiting or active:
+                while waiting and len(active) < width:
+                    active[pool.submit(waiting[0])] = waiting[0]
+                    waiting.popleft()
+                ended, _ = wait(active, timeout=1, return_when=FIRST_COMPLETED)
+                for future, task in list(active.items()):
+                    error = future.exception() if future in ended else None
+                    if isinstance(error, BrokenExecutor):
+                        raise error
+                    if future in ended:
+                        del active[future]
+                    yield task, future in ended, error
+                if not active and waiting and not deaths[waiting[0]]:
+                    width = min(cores, len(tasks))
+        for task in active.values():
+            deaths[task] += 1
+            if deaths[task] < ATTEMPTS:
+                waiting.appendleft(task)
+            else:
+                yield task, True, ArmsraceError(f"its worker died {ATTEMPTS} times")

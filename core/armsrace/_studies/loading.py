@@ -1,0 +1,119 @@
+"""Loading a study: every treatment is checked before anything runs."""
+
+import itertools
+import json
+import math
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from armsrace._errors import InputError, SettingError
+from armsrace._experiment import files
+from armsrace._experiment.experiment import Experiment
+from armsrace._experiment.loading import MAX_SEED, Overrides, as_pairs, load, require_table
+from armsrace._registry import Registry
+from armsrace._settings import structure
+from armsrace._values import convert
+
+MAX_TREATMENTS, MAX_RUNS = 1000, 100_000
+
+Assignments = list[tuple[str, Any]]
+
+
+@attrs.frozen
+class _Keys:
+    experiment: Any = None
+    seeds: Any = 10
+    set: Any = attrs.field(factory=dict)
+    treatments: Any = attrs.field(factory=dict)
+    grid: Any = attrs.field(factory=dict)
+
+
+@attrs.frozen
+class Plan:
+    name: str
+    seeds: Sequence[int]
+    treatments: Mapping[str, Experiment]
+
+
+def load_study(
+    source: str | os.PathLike[str] | Mapping[str, Any],
+    overrides: Overrides,
+    seeds: int | Sequence[int] | None,
+    registry: Registry,
+) -> Plan:
+    if isinstance(source, Mapping):
+        name, table = "study", source
+    else:
+        path = files.locate(source, registry, "study")
+        shipped = str(source) in registry.of_kind("study")
+        name, table = str(source) if shipped else path.stem, files.read(path)
+    keys = structure(_Keys, table)
+    shared, last = list(require_table(keys.set, "set").items()), as_pairs(overrides)
+    named = require_table(keys.treatments, "treatments") or {"": {}}
+    axes = dict(_axes(require_table(keys.grid, "grid"), ""))
+    count = len(named) * math.prod(map(len, axes.values()))
+    if count > MAX_TREATMENTS:
+        raise InputError(f"a study has at most {MAX_TREATMENTS:,} treatments, not {count:,}")
+    chosen = _seeds(keys.seeds if seeds is None else seeds, MAX_RUNS // count)
+
+    treatments = {}
+    for (title, own), *values in itertools.product(named.items(), *axes.values()):
+        own = dict(require_table(own, f"treatments.{title}"))
+        experiment = own.pop("experiment", keys.experiment)
+        point = list(zip(axes, values, strict=True))
+        label = ", ".join(filter(None, [title, *(f"{k}={_text(v)}" for k, v in point)])) or "all"
+        if label in treatments:
+            raise SettingError("grid", f"it gives the treatment {label!r} twice")
+        treatments[label] = _load(
+            label, experiment, [*shared, *own.items(), *point, *last], registry
+        )
+    return Plan(name, chosen, treatments)
+
+
+def _load(label: str, experiment: Any, changes: Assignments, registry: Registry) -> Experiment:
+    if not isinstance(experiment, str | os.PathLike | Mapping | None):
+        raise SettingError("experiment", f"must be a file or a shipped name, not {experiment!r}")
+    if any(key == "seed" for key, _ in changes):
+        raise SettingError("seed", "a study's runs get theirs from `seeds`")
+    try:
+        return load(experiment, changes, registry=registry)
+    except InputError as error:
+        raise InputError(f"in the treatment {label!r}, {error}") from error
+
+
+def _axes(grid: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Sequence[Any]]]:
+    for key, values in grid.items():
+        if isinstance(values, Mapping):
+            yield from _axes(values, f"{prefix}{key}.")
+        elif isinstance(values, list | tuple | range) and values:
+            yield prefix + key, values
+        else:
+            raise SettingError(f"grid.{prefix}{key}", f"must be a list of values, not {values!r}")
+
+
+def _text(value: object) -> str:
+    return str(value) if isinstance(value, str) else json.dumps(value, default=str)
+
+
+def _seeds(seeds: Any, most: int) -> Sequence[int]:
+    try:
+        if isinstance(seeds, list | tuple | range):
+            chosen: Any = convert(seeds[: most + 1], list[int], "seeds")
+        else:
+            chosen = range(1, min(convert(seeds, int, "seeds"), most + 1) + 1)  # type: ignore[call-overload]
+    except SettingError:
+        raise SettingError("seeds", f"must be a count or a list of seeds, not {seeds!r}") from None
+    if not 1 <= len(chosen) <= most:
+        raise SettingError(
+            "seeds", f"there must be 1 to {most:,}: a study has {MAX_RUNS:,} runs at most"
+        )
+    for seed, times in Counter(chosen).items():
+        if times > 1 or not 0 <= seed <= MAX_SEED:
+            raise SettingError(
+                "seeds", f"each must stand once and be from 0 to 2**63 - 1, unlike {seed}"
+            )
+    return list(chosen)
