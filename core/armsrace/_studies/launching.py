@@ -3,9 +3,9 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -52,12 +52,15 @@ class _Task:
     def work_done(self) -> int:
         return self.work(stored.played) if (stored := self.stored) else 0
 
-    def __call__(self) -> None:
-        crew = Workers(1)
+    def __call__(self, crew: Workers) -> None:
         if stored := self.stored:
             carry_on(stored, self.experiment, crew, progress=False)
         else:
             start(self.experiment, self.folder, crew, progress=False)
+
+
+_News = tuple[_Task, bool, BaseException | None]
+"""A task, whether it has ended, and with what error."""
 
 
 def study(
@@ -84,13 +87,20 @@ def study(
     missing = [task for task in tasks if _is_missing(task)]
     enrol(folder, plan.name, plan.treatments)
 
+    if cores > 1 and len(missing) > 1:
+        news = _carry_out(missing, starter, cores)
+    else:  # A lone run spreads its matches over the workers instead.
+        news = _carry_out_here(missing, lambda: Workers(workers, starter))
     failures, finished = [], len(tasks) - len(missing)
     banked = {task: task.work_done() for task in missing}
     done = sum(banked.values())
-    with Meter(sum(task.work() for task in missing), done, enabled=progress) as meter:
+    with (
+        Meter(sum(task.work() for task in missing), done, enabled=progress) as meter,
+        closing(news),
+    ):
         meter.say(f"Running {plan.name} in {out}: {len(missing)} of {len(tasks)} runs are missing")
         try:
-            for task, ended, error in _carry_out(missing, starter, cores):
+            for task, ended, error in news:
                 work = task.work() if ended else task.work_done()
                 done, banked[task] = done + work - banked[task], work
                 finished += ended and not error
@@ -156,10 +166,22 @@ def _is_missing(task: _Task) -> bool:
     return not stored or not (stored.stopped or stored.played == task.experiment.generations)
 
 
+def _carry_out_here(
+    tasks: Sequence[_Task], crew: Callable[[], Workers]
+) -> Generator[_News, None, None]:
+    for task in tasks:
+        try:
+            task(crew())
+        except ArmsraceError as error:
+            yield task, True, error
+        else:
+            yield task, True, None
+
+
 def _carry_out(
     tasks: Sequence[_Task], executor: Executor, cores: int
-) -> Iterator[tuple[_Task, bool, BaseException | None]]:
-    """News of the tasks, at least once a second: whether one has ended, and with what error."""
+) -> Generator[_News, None, None]:
+    """A run for each worker, with news of each at least once a second."""
     waiting, deaths = deque(tasks), dict.fromkeys(tasks, 0)
     while waiting:
         active: dict[Future[None], _Task] = {}
@@ -172,7 +194,7 @@ def _carry_out(
         ):
             while waiting or active:
                 while waiting and len(active) < width:
-                    active[pool.submit(waiting[0])] = waiting[0]
+                    active[pool.submit(_in_worker, waiting[0])] = waiting[0]
                     waiting.popleft()
                 ended, _ = wait(active, timeout=1, return_when=FIRST_COMPLETED)
                 for future, task in list(active.items()):
@@ -190,3 +212,7 @@ def _carry_out(
                 waiting.appendleft(task)
             else:
                 yield task, True, ArmsraceError(f"its worker died {ATTEMPTS} times")
+
+
+def _in_worker(task: _Task) -> None:
+    task(Workers(1))

@@ -1,0 +1,1 @@
+"""Figures, each with its data. matplotlib is slow to import, so nothing here is imported early."""
