@@ -38,23 +38,21 @@ def numbers_game(folder: Path) -> None:
         tally: Counter[str] = Counter()
         for run in runs:
             values = np.array([run.games(g).measures["value"] for g in range(run.played)])
-            lows, highs, means = values.min(axis=1), values.max(axis=1), values.mean(axis=1)
-            apart = ((lows > highs[:, ::-1]).any(axis=1)).mean() >= _diagnosis.FLAT_SHARE
+            means = values.mean(axis=1)
             quarters = np.array([means[g : g + 150].mean(axis=0) for g in range(0, 301, 75)])
-            fell = (quarters.max(axis=0) - means[-150:].mean(axis=0) >= 5).any()
+            fell = bool((quarters.max(axis=0) - means[-150:].mean(axis=0) >= 5).any())
             with analyse(run, workers=1) as analysis:
                 found = {each.check for each in analysis.findings if each.found}
             tally.update(found)
-            tally.update(["truly apart"] * int(apart) + ["truly fell"] * int(fell))
-            tally["disengagement, and truly apart"] += "disengagement" in found and apart
+            tally.update(["truly fell"] * fell)
             tally["forgetting, and truly fell"] += "forgetting" in found and fell
         print(f"{name}, of {len(runs)} runs: {dict(sorted(tally.items()))}")
 
 
 def identical_treatments(folder: Path, count: int = 200, runs: int = 5) -> None:
-    """Each comparison has runs of its own."""
+    """Each comparison has runs of its own. A slow runner keeps novices' games from all tying."""
     quick = {
-        "world": {"use": "tag", "steps": 20},
+        "world": {"use": "tag", "runner_speed": 0.3},
         "generations": 3,
         "size": 8,
         "scheduler.games": 1,

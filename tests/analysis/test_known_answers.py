@@ -116,3 +116,16 @@ def test_a_growing_run_keeps_its_sample():
         assert len(sample := sample_generations(played, 18)) <= 18
         assert sample[-1] == played - 1
     assert set(sample_generations(70, 18)[:-1]) < set(sample_generations(80, 18))
+
+
+def test_a_stronger_second_side_does_not_flatter_the_first():
+    rng, members, found = np.random.default_rng(0), {"a": np.arange(5), "b": np.arange(5, 10)}, []
+    for _ in range(200):
+        first, second = rng.normal(0, 0.1, (2, 10)) + [[0], [2.5]] * (np.arange(10) < 5)
+        points = expit(np.subtract.outer(first, second)) + np.diag([np.nan] * 10)
+        values, evolving = np.array([points, 1 - points.T]), np.ones((2, 10), bool)
+        rows = strengths(values, evolving, members, ("first", "second"), "wins")
+        found.append([contrast(*numbers).p < 0.05 for *_, numbers in rows])
+    _, first, second = np.mean(found, axis=0)
+    assert first < 0.1
+    assert second == 1

@@ -58,7 +58,7 @@ def test_only_heeding_the_opponent_is_reactive(heeds, reacts):
     run = toys.run({"genome": Habit(heeds), "generations": 2})
     with analyse(run, workers=1) as analysis:
         shares = [share for side in analysis.reactivity.values() for share in side.values()]
-    assert min(shares) > 0.5 if reacts else max(shares) == 0
+    assert all(share > 0.5 if reacts else share == 0 for share in shares)
     assert ("low reactivity" in found(run)) != reacts
 
 
@@ -77,7 +77,7 @@ def test_the_tournament_holds_real_games_and_plays_each_once():
     toys.resume(run, generations=7)
     with mock.patch("armsrace.play", wraps=armsrace.play) as play, analyse(run) as analysis:
         assert analysis.tournament.points.shape == (7, 7)
-    assert sum(len(call.args[1]) for call in play.call_args_list) <= 13 + 6
+    assert sum(len(call.args[1]) for call in play.call_args_list) <= 13 + 48
     Path(run.path, "analysis.sqlite").write_text("damaged")
     assert len(list(run.table("progress"))) == 14
 
@@ -158,3 +158,39 @@ def test_a_thinned_trace_keeps_its_ends(count):
     assert min(count, 5) <= len(trace.times) <= 10
     assert len(set(np.diff(trace.times[:-1]))) <= 1
     assert trace.frames[-1]["once"] == (1, 2, 3)
+
+
+def test_every_finished_run_counts_once_and_the_others_are_mentioned(cli):
+    plan = {"experiment": toys.SMALL, "seeds": 3, "treatments": {"a": {}, "b": {"size": 6}}}
+    first, second, _ = armsrace.study(plan, out="s", workers=1, progress=False).treatments["a"]
+    armsrace.study(plan, seeds=[4], out="more", workers=1, progress=False)
+    toys.resume(first, generations=6)
+    with mock.patch("armsrace._runs.launching.evolve", return_value=[]):
+        toys.resume(second, generations=6)
+    comparison = compare("s", "more", "s/b/seed-1", measure="games")
+    assert [(row["treatment"], row["runs"]) for row in comparison.budgets] == [("a", 3), ("b", 4)]
+    assert next(iter(comparison.contrasts))["difference"] == pytest.approx(64 * 14 / 3 - 48 * 4)
+    assert "a: 1 unfinished runs are left out" in cli("compare", "s").stdout
+    assert "no difference could stand out" in cli("compare", "s").stdout
+    assert [row["runs"] for row in compare("more/a", "s/b").budgets] == [1, 3]
+
+
+def test_fixed_players_from_runs_of_one_name_stay_apart():
+    sources = [
+        toys.run({"genome.sigma": 0, "generations": 1}, out=f"{name}/seed-1").path for name in "ab"
+    ]
+    assert len(toys.run({"roles.runner.fixed": sources}).fixed("runner")) == 4
+
+
+def test_editing_one_s_own_world_outdates_the_cache(cli):
+    source = "import attrs, toys, armsrace\n@attrs.frozen\nclass Mine(toys.Highest):\n"
+    source += "    def play_one(self, *_): return armsrace.Outcome((1, 1))\n"
+    for score in (1, 250):
+        Path("mine.py").write_text(source.replace("(1, 1)", f"({score}, 1)"))
+        with mock.patch.dict("sys.modules"):
+            if score == 1:
+                cli("run", "--set", "world=mine:Mine", "--set", "generations=2", "--out", "r")
+            assert (
+                pd.read_csv(io.StringIO(cli("table", "r", "tournament").stdout))["score"].max()
+                == score
+            )

@@ -106,6 +106,8 @@ def test_a_changed_treatment_is_refused_and_nothing_is_touched():
         ({"treatments": {"odd": {"sise": 3}}}, "treatment 'odd', sise: .*'size'"),
         ({"treatments": {"odd": 3}}, "must be a table"),
         ({"set": {"seed": 3}}, "from `seeds`"),
+        ({"generations": 3}, r"under \[set\]"),
+        ({"treatments": {"sigma-0": {"1": {}}}}, "needs quotes"),
         ({"grid": {"size": 4}}, "grid.size: must be a list"),
         ({"grid": {"size": [4, 4]}}, "twice"),
         ({"grid": {"size": list(range(999))}}, "at most 1,000 treatments"),

@@ -75,9 +75,7 @@ def resume(
 @click.argument("source", metavar="STUDY")
 @click.option("--out", metavar="DIR", required=True, help="Where the study is, or is to be.")
 @_set
-@click.option(
-    "--seeds", metavar="N", help="A count, or a list such as [3,4]. Default: the study's."
-)
+@click.option("--seeds", metavar="N", help="A count, or a list such as 3,4. Default: the study's.")
 @click.option("--shard", metavar="I/N", help="Do only the Ith of N shares of the runs.")
 @_workers
 @_executor
@@ -92,7 +90,9 @@ def study(
 ) -> None:
     """Run treatments x seeds, or what is missing of them: a TOML file, or a name from `list`."""
     allow_imports_from(Path())
-    chosen = None if seeds is None else parse_assignment(f"seeds={seeds}")[1]
+    chosen: Any = None if seeds is None else parse_assignment(f"seeds={seeds}")[1]
+    if isinstance(chosen, str) and "," in chosen:
+        chosen = parse_assignment(f"seeds=[{seeds}]")[1]
     armsrace.study(source, overrides, seeds=chosen, registry=registry, **options)
 
 

@@ -58,6 +58,9 @@ class _Keys(_Breeding):
     roles: Any = attrs.field(factory=dict)
 
 
+EXPERIMENT_KEYS = frozenset(attrs.fields_dict(_Keys))
+
+
 def load(
     experiment: Source = None, set: Overrides = (), *, registry: Registry | None = None
 ) -> Experiment:

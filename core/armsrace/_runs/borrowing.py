@@ -1,5 +1,6 @@
 """What a new run copies from earlier ones: fixed opponents and starting members."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +19,7 @@ from armsrace._runs.store import Record, Store
 
 
 def fixed_players(experiment: Experiment) -> list[Record]:
-    records = []
+    records, copies = [], Counter[tuple[str, str]]()
     for name, sources in experiment.fixed.items():
         for source in sources:
             if source.startswith(SCRIPT):
@@ -31,7 +32,11 @@ def fixed_players(experiment: Experiment) -> list[Record]:
                 for id_ in store.champion_ids(name, store.played() - 1).tolist():
                     champion = store.record(id_)
                     genes = champion.genes if champion else None
-                    records.append(Record(name, f"run:{Path(source).name}#{id_}", genome, genes))
+                    label = f"run:{Path(source).name}#{id_}"
+                    # Runs of different treatments have the same name, and may share an id.
+                    copies[name, label] += 1
+                    label += f" ({copies[name, label]})" * (copies[name, label] > 1)
+                    records.append(Record(name, label, genome, genes))
     return records
 
 

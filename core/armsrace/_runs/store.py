@@ -52,7 +52,9 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         if not self.path.is_file():
-            raise InputError(f"{folder} is not a run: it has no {FILE_NAME}")
+            inside = next(folder.glob(f"*/seed-*/{FILE_NAME}"), None)
+            hint = f". It is a study, with runs such as {inside.parent}" if inside else ""
+            raise InputError(f"{folder} is not a run: it has no {FILE_NAME}{hint}")
         with self._explained():
             uri = f"{self.path.resolve().as_uri()}?mode={self._MODE}"
             self._connection = sqlite3.connect(uri, uri=True, timeout=30)

@@ -52,11 +52,11 @@ class _Task:
     def work_done(self) -> int:
         return self.work(stored.played) if (stored := self.stored) else 0
 
-    def __call__(self, crew: Workers) -> None:
+    def __call__(self, crew: Workers, progress: bool = False) -> None:
         if stored := self.stored:
-            carry_on(stored, self.experiment, crew, progress=False)
+            carry_on(stored, self.experiment, crew, progress)
         else:
-            start(self.experiment, self.folder, crew, progress=False)
+            start(self.experiment, self.folder, crew, progress)
 
 
 _News = tuple[_Task, bool, BaseException | None]
@@ -90,7 +90,7 @@ def study(
     if cores > 1 and len(missing) > 1:
         news = _carry_out(missing, starter, cores)
     else:  # A lone run spreads its matches over the workers instead.
-        news = _carry_out_here(missing, lambda: Workers(workers, starter))
+        news = _carry_out_here(missing, lambda: Workers(workers, starter), progress)
     failures, finished = [], len(tasks) - len(missing)
     banked = {task: task.work_done() for task in missing}
     done = sum(banked.values())
@@ -167,11 +167,11 @@ def _is_missing(task: _Task) -> bool:
 
 
 def _carry_out_here(
-    tasks: Sequence[_Task], crew: Callable[[], Workers]
+    tasks: Sequence[_Task], crew: Callable[[], Workers], progress: bool
 ) -> Generator[_News, None, None]:
     for task in tasks:
         try:
-            task(crew())
+            task(crew(), progress and len(tasks) == 1)
         except ArmsraceError as error:
             yield task, True, error
         else:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import logging
 import math
 import os
 from collections import Counter
@@ -13,12 +14,21 @@ import attrs
 from armsrace._errors import InputError, SettingError
 from armsrace._experiment import files
 from armsrace._experiment.experiment import Experiment
-from armsrace._experiment.loading import MAX_SEED, Overrides, as_pairs, load, require_table
+from armsrace._experiment.loading import (
+    EXPERIMENT_KEYS,
+    MAX_SEED,
+    Overrides,
+    as_pairs,
+    load,
+    require_table,
+)
 from armsrace._registry import Registry
 from armsrace._settings import structure
 from armsrace._values import convert
 
 MAX_TREATMENTS, MAX_RUNS = 1000, 100_000
+
+_LOG = logging.getLogger("armsrace")
 
 Assignments = list[tuple[str, Any]]
 
@@ -51,6 +61,11 @@ def load_study(
         path = files.locate(source, registry, "study")
         shipped = str(source) in registry.of_kind("study")
         name, table = str(source) if shipped else path.stem, files.read(path)
+    if misplaced := [key for key in table if key in EXPERIMENT_KEYS - {"seed"}]:
+        raise SettingError(
+            misplaced[0],
+            "is a key of an experiment. Put it under [set], or in a file that `experiment` names.",
+        )
     keys = structure(_Keys, table)
     shared, last = list(require_table(keys.set, "set").items()), as_pairs(overrides)
     named = require_table(keys.treatments, "treatments") or {"": {}}
@@ -63,26 +78,32 @@ def load_study(
     treatments = {}
     for (title, own), *values in itertools.product(named.items(), *axes.values()):
         own = dict(require_table(own, f"treatments.{title}"))
-        experiment = own.pop("experiment", keys.experiment)
         point = list(zip(axes, values, strict=True))
         label = ", ".join(filter(None, [title, *(f"{k}={_text(v)}" for k, v in point)])) or "all"
         if label in treatments:
             raise SettingError("grid", f"it gives the treatment {label!r} twice")
-        treatments[label] = _load(
-            label, experiment, [*shared, *own.items(), *point, *last], registry
-        )
+        changes = [("experiment", keys.experiment), *shared, *own.items(), *point, *last]
+        treatments[label] = _load(label, changes, registry)
+    twins: dict[str, str] = {}
+    for label, each in treatments.items():
+        if (twin := twins.setdefault(json.dumps(each.resolved()), label)) != label:
+            _LOG.warning("The treatments %r and %r have the same settings.", twin, label)
     return Plan(name, chosen, treatments)
 
 
-def _load(label: str, experiment: Any, changes: Assignments, registry: Registry) -> Experiment:
+def _load(label: str, changes: Assignments, registry: Registry) -> Experiment:
+    experiment = dict(changes)["experiment"]
+    changes = [change for change in changes if change[0] != "experiment"]
     if not isinstance(experiment, str | os.PathLike | Mapping | None):
         raise SettingError("experiment", f"must be a file or a shipped name, not {experiment!r}")
-    if any(key == "seed" for key, _ in changes):
-        raise SettingError("seed", "a study's runs get theirs from `seeds`")
+    if any(key in ("seed", "seeds") for key, _ in changes):
+        raise SettingError("seed", "a study's runs get theirs from `seeds`, above its first table")
     try:
         return load(experiment, changes, registry=registry)
     except InputError as error:
-        raise InputError(f"in the treatment {label!r}, {error}") from error
+        split = isinstance(error, SettingError) and error.key[:1].isdigit()
+        hint = ' A name with a dot needs quotes: [treatments."a-0.5"]' * split
+        raise InputError(f"in the treatment {label!r}, {error}{hint}") from error
 
 
 def _axes(grid: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Sequence[Any]]]:
@@ -106,7 +127,9 @@ def _seeds(seeds: Any, most: int) -> Sequence[int]:
         else:
             chosen = range(1, min(convert(seeds, int, "seeds"), most + 1) + 1)  # type: ignore[call-overload]
     except SettingError:
-        raise SettingError("seeds", f"must be a count or a list of seeds, not {seeds!r}") from None
+        raise SettingError(
+            "seeds", f"must be a count or a list such as [4, 5], not {seeds!r}"
+        ) from None
     if not 1 <= len(chosen) <= most:
         raise SettingError(
             "seeds", f"there must be 1 to {most:,}: a study has {MAX_RUNS:,} runs at most"

@@ -74,10 +74,11 @@ def _dressed(ring: float, barrier: float) -> Any:
     spec = build_spec(2, 0.25, ring, barrier)
     spec.visual.global_.offwidth, spec.visual.global_.offheight = WIDTH, HEIGHT
     spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [0.45] * 3, [0.25] * 3
-    spec.visual.headlight.specular, spec.visual.quality.shadowsize = [0] * 3, 2048
+    spec.visual.headlight.specular, spec.visual.quality.shadowsize = [0] * 3, 4096
+    spec.visual.map.znear, spec.visual.map.zfar, spec.visual.map.shadowclip = 0.2, 6, 2
     spec.stat.extent, spec.stat.center = 1.3 * ring, (0, 0, 0)
     sun = spec.worldbody.add_light(
-        pos=(-0.4 * ring, 0, ring), dir=(0.4, 0.2, -1), diffuse=[0.4] * 3
+        pos=(-0.8 * ring, -0.4 * ring, 2 * ring), dir=(0.4, 0.2, -1), diffuse=[0.4] * 3
     )
     sun.type, sun.specular = mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, [0] * 3
     spec.geom("floor").rgba, spec.geom("barrier").group = (0.97, 0.97, 0.95, 1), 5

@@ -33,7 +33,7 @@ _treatments = click.option(
 @_treatments
 @click.option(
     "--measure",
-    type=click.Choice(["wins", "score", "reactivity"]),
+    type=click.Choice(["wins", "score", "reactivity", "games"]),
     help="Default: wins where two sides evolve, and else the score.",
 )
 @click.option(

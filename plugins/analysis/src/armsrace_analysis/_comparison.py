@@ -17,7 +17,7 @@ from armsrace_analysis._sides import entrants, evolves, side_name
 from armsrace_analysis._statistics import contrast, holm, interval
 from armsrace_analysis._treatments import Folder, Treatments, comparable, conflict, gather
 
-Measure = Literal["wins", "score", "reactivity"]
+Measure = Literal["wins", "score", "reactivity", "games"]
 BOTH = "both"
 
 
@@ -27,11 +27,13 @@ class Comparison:
     budgets: Table
     """A row for each treatment: its runs, and a run's mean generations and games."""
     curves: Table
-    """A row for each point in time, role, treatment and opposing treatment."""
+    """A row for each point in time, role, treatment and opposing treatment, or None for all."""
     contrasts: Table
     """A row for each pair of treatments and each role, or `both`."""
     generations: Sequence[int]
     """Those that the contrasts average over."""
+    notes: Sequence[str] = ()
+    """On runs that are left out or unfinished."""
 
 
 def compare(
@@ -47,8 +49,8 @@ def compare(
     `measure` defaults to wins where two sides evolve, and to the score elsewhere.
     """
     if measure not in (None, *get_args(Measure)):
-        raise InputError(f"measure: must be wins, score or reactivity, not {measure!r}")
-    chosen = gather(
+        raise InputError(f"measure: must be wins, score, reactivity or games, not {measure!r}")
+    chosen, notes = gather(
         folders, [treatments] if isinstance(treatments, str) else treatments, registry or Registry()
     )
     if len(chosen) < 2:
@@ -62,7 +64,7 @@ def compare(
         advice = f" Choose with --treatment among those that share them: {choices}." * bool(choices)
         raise InputError(f"the worlds' rules differ: {conflict(first, second)}.{advice}")
     with Workers(workers) as crew:
-        return compare_treatments(chosen, measure, crew, progress)
+        return attrs.evolve(compare_treatments(chosen, measure, crew, progress), notes=notes)
 
 
 def compare_treatments(
@@ -72,15 +74,18 @@ def compare_treatments(
     ends = np.cumsum([len(runs) for runs in treatments.values()])
     members = dict(zip(treatments, np.split(np.arange(len(labs)), ends[:-1]), strict=True))
     names = [side_name(side) for side in labs[0].sides]
-    if measure == "reactivity":
-        samples, curves = list(_reactivities(labs, members, names)), []
+    if measure in ("reactivity", "games"):
+        measured = (
+            _spending(labs, members) if measure == "games" else _reactivities(labs, members, names)
+        )
+        samples, curves = list(measured), []
         generations = [max(lab.run.played for lab in labs) - 1]
     else:
         played = cross_play(labs, progress)
         measure = measure or ("wins" if played.evolving.all() else "score")
         values = played.points if measure == "wins" else played.scores
-        if measure == "wins" and np.nanmax(abs(values - 0.5), initial=0) == 0:
-            measure, values = "score", played.scores  # The world names no winners.
+        if measure == "wins" and len(np.unique(values[0][~np.isnan(values[0])])) == 1:
+            measure, values = "score", played.scores  # Wins tell nothing here.
         late = math.ceil(len(played.generations) / 3)
         samples = list(
             strengths(values[:, -late:].mean(axis=1), played.evolving, members, names, measure)
@@ -90,7 +95,12 @@ def compare_treatments(
             [*played.generations[-late:]],
         )
     rows = [
-        {"role": role, "first": first, "second": second, **attrs.asdict(contrast(*values))}
+        {
+            "role": role,
+            "first": first,
+            "second": second,
+            **attrs.asdict(contrast(*values, tests=len(samples))),
+        }
         for role, first, second, values in samples
     ]
     for row, corrected in zip(rows, holm([row["p"] for row in rows]).tolist(), strict=True):
@@ -132,11 +142,20 @@ def strengths(
             np.fill_diagonal(leads, 0)
             numbers[BOTH] = _mean(leads, axis=1)
         if names[0] != names[1] or not numbers:
-            numbers |= {names[side]: _mean(own[side], axis=1) for side in sides.tolist()}
+            # No run meets itself, so each meets slightly different opponents. Counting from each
+            # opponent's mean keeps that from favouring the treatment whose other side is stronger.
+            centred = own - _mean(own, axis=1)[:, None]
+            numbers |= {names[side]: _mean(centred[side], axis=1) for side in sides.tolist()}
         for role, each in numbers.items():
             halves = [half[~np.isnan(half)] for half in np.split(each, [len(members[first])])]
             if all(map(len, halves)):
                 yield role, first, second, (halves[0], halves[1])
+
+
+def _spending(labs: Sequence[Lab], members: Mapping[str, Ints]) -> Iterator[Sample]:
+    games = np.array([lab.run.games_played for lab in labs], np.float64)
+    for first, second in itertools.combinations(members, 2):
+        yield BOTH, first, second, (games[members[first]], games[members[second]])
 
 
 def _reactivities(
@@ -145,10 +164,8 @@ def _reactivities(
     sides = [side for side in (0, 1) if labs[0].sides[side] and can_react(labs[0], side)]
     if not sides:
         raise InputError("reactivity needs a world with opponents, and players that have inputs")
+    last = [[entrants(lab.run, roles, [lab.run.played - 1]) for roles in lab.sides] for lab in labs]
     for side in sides:
-        last = [
-            [entrants(lab.run, roles, [lab.run.played - 1]) for roles in lab.sides] for lab in labs
-        ]
         rivals = [each[1 - side][0] for each in last]  # The same for all.
         shares = [
             reactivity(lab, side, each[side], rivals).mean()
@@ -165,8 +182,10 @@ def _reactivities(
 def _curves(
     played: CrossPlay, values: Floats, members: Mapping[str, Ints], names: Sequence[str]
 ) -> Iterator[dict[str, Any]]:
-    for side, (own, rival) in itertools.product((0, 1), itertools.product(members, repeat=2)):
-        cells = values[side][:, members[own]][:, :, members[rival]]
+    rivals: dict[str | None, Ints] = dict(members.items())
+    rivals[None] = np.concatenate(list(members.values()))
+    for side, own, rival in itertools.product((0, 1), members, rivals):
+        cells = values[side][:, members[own]][:, :, rivals[rival]]
         if not played.evolving[side, members[own]].all() or np.isnan(cells).all():
             continue
         means = _mean(cells, axis=(1, 2))

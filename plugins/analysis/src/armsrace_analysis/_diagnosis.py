@@ -119,7 +119,7 @@ def phantom_play(name: str, reactivities: Floats) -> Finding:
         f"The last champions act differently against different opponents in {share:.0%} of steps"
     )
     if found := share < LEAST_REACTIVITY:
-        evidence += ". They follow a set course, as if against a phantom"
+        evidence += ". They follow a set course, or the world does not show them their opponent"
     return Finding("low reactivity", name, found, share, evidence + ".")
 
 

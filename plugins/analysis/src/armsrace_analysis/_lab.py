@@ -1,8 +1,11 @@
 """Playing entrants against each other, and never the same game twice."""
 
 import hashlib
+import inspect
 import json
+import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +20,7 @@ from armsrace_analysis._sides import Entrant, entrants, sides_of
 Pair = tuple[Entrant, Entrant]
 
 GAMES = 4  # of each pair, where the seed matters
+_PROBES = 24  # Pairs that play twice, to find that out.
 _CHUNK = 2000  # Games between saves. An interruption loses no more.
 _FORMAT = 1  # of what is cached
 
@@ -48,6 +52,9 @@ class Lab:
         self._workers, self._cache = workers, Cache(run.path)
         versions = run.experiment.registry.versions
         self._rules = _digest(_FORMAT, run.settings["world"], self.world.revision, versions)
+        if ":" in run.settings["world"]["use"]:  # Its author may well be editing it.
+            with suppress(OSError, TypeError):
+                self._rules += _digest(inspect.getsource(sys.modules[type(self.world).__module__]))
         self._names: dict[Entrant, str] = {}
 
     @cached_property
@@ -56,14 +63,19 @@ class Lab:
         last = self.run.played - 1
         firsts, seconds = (entrants(self.run, side, [0, last])[:4] for side in self.sides)
         pairs = [(first, second) for first in firsts for second in seconds]
-        outcomes = self._play([(pair, seed) for seed in range(3) for pair in pairs])
-        return 1 if outcomes == outcomes[: len(pairs)] * 3 else GAMES
+        pairs = (pairs * _PROBES)[:_PROBES]
+        outcomes = self._play([(pair, number) for number, pair in enumerate(pairs * 2)])
+        return 1 if outcomes[:_PROBES] == outcomes[_PROBES:] else GAMES
 
     def meet(self, pairs: Sequence[Pair]) -> Results:
-        """Every pair plays on the same seeds, so that luck does not separate them."""
-        played = self._play([(pair, seed) for pair in pairs for seed in range(self.games)])
+        played = self._play([(pair, number) for pair in pairs for number in self._seeds(pair)])
         means = np.reshape(played, (len(pairs), self.games, 4)).mean(axis=1).T
         return Results(means[:2], means[2:])
+
+    def _seeds(self, pair: Pair) -> range:
+        """Each pair has its own, so that no result rests on a few starts that all of them share."""
+        first = sum(int(self.name(each)[:12], 16) for each in pair) if self.games > 1 else 0
+        return range(first, first + self.games)
 
     def table(self, firsts: Sequence[Entrant], seconds: Sequence[Entrant]) -> Results:
         pairs = [(first, second) for first in firsts for second in seconds]

@@ -39,8 +39,10 @@ def report(
         if isinstance(folder, Run | Study)
         else armsrace.open_folder(folder, registry=registry)
     )
-    chosen = gather([stored], treatments, registry)
+    chosen, notes = gather([stored], treatments, registry)
     path = destination(out, (".html", ".htm"))
+    if figures is not None:
+        destination(Path(figures, "figure.csv"), [".csv"])
     meter = Meter(1, enabled=progress)
     meter.say(f"Playing what the report on {stored.name} needs. The games are kept for next time.")
     with Workers(workers) as crew:
@@ -48,7 +50,12 @@ def report(
             page = run_page(Analysis(stored, crew, SAMPLE if sample is None else sample))
         else:
             page = study_page(
-                stored.name, chosen, STUDY_SAMPLE if sample is None else sample, crew, progress
+                stored.name,
+                chosen,
+                notes,
+                STUDY_SAMPLE if sample is None else sample,
+                crew,
+                progress,
             )
     write(path, page.html().encode())
     if figures is not None:

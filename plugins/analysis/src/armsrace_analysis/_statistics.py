@@ -25,7 +25,8 @@ class Contrast:
     """From a two-sided permutation test."""
 
 
-def contrast(first: Floats, second: Floats) -> Contrast:
+def contrast(first: Floats, second: Floats, tests: int = 1) -> Contrast:
+    """Among more `tests`, a smaller p is needed, and so are more permutations."""
     from scipy import stats
 
     difference = float(first.mean() - second.mean())
@@ -35,7 +36,7 @@ def contrast(first: Floats, second: Floats) -> Contrast:
         (first, second),
         lambda a, b, axis: abs(a.mean(axis=axis) - b.mean(axis=axis)),
         vectorized=True,
-        n_resamples=RESAMPLES,
+        n_resamples=max(RESAMPLES, 50 * tests),
         alternative="greater",
         rng=0,
     )
@@ -49,7 +50,8 @@ def contrast(first: Floats, second: Floats) -> Contrast:
 def interval(*samples: Floats) -> Floats:
     """A bootstrap interval for the sum of the samples' means, each with a row for each run.
 
-    Plain percentiles are too narrow for few runs, so they are widened by Student's t.
+    Plain percentiles are too narrow for few runs, so they are widened by Student's t. Under five
+    runs are too few to resample, and get Student's interval itself.
     """
     from scipy import special
 
@@ -63,6 +65,10 @@ def interval(*samples: Floats) -> Floats:
     )
     freedom = min(len(samples) * (fewest - 1), sum(len(each) - 1 for each in samples))
     t = special.stdtrit(freedom, (1 + CONFIDENCE) / 2)
+    if fewest < 5:
+        centre = sum(each.mean(axis=0) for each in samples)
+        reach = t * np.sqrt(sum(each.var(axis=0, ddof=1) / len(each) for each in samples))
+        return np.array([centre - reach, centre + reach])
     tail = NormalDist().cdf(-math.sqrt(fewest / (fewest - 1)) * t)
     return np.quantile(means, [tail, 1 - tail], axis=0)
 

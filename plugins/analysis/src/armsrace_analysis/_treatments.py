@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import armsrace
 from armsrace import InputError, Registry, Run, Study
@@ -11,35 +12,53 @@ Folder = Run | Study | str | os.PathLike[str]
 Treatments = Mapping[str, Sequence[Run]]
 
 
-def gather(folders: Sequence[Folder], only: Sequence[str], registry: Registry) -> Treatments:
-    """A study brings its own treatments. Loose runs form one where they differ in seed alone."""
-    found: dict[str, list[Run]] = {}
-    loose: dict[str, list[Run]] = {}
-    opened = [
-        each if isinstance(each, Run | Study) else armsrace.open_folder(each, registry=registry)
-        for each in folders
+def gather(
+    folders: Sequence[Folder], only: Sequence[str], registry: Registry
+) -> tuple[Treatments, list[str]]:
+    """The runs by treatment, and a note on any that are left out or unfinished.
+
+    A study brings its own treatments. Loose runs form one where they differ in seed alone.
+    """
+    opened = [stored for folder in folders for stored in _open(folder, registry)]
+    listed = [
+        (name, run)
+        for study in opened
+        if isinstance(study, Study)
+        for name, runs in study.treatments.items()
+        for run in runs
     ]
-    for stored in {each.path: each for each in opened}.values():
-        if isinstance(stored, Run):
-            loose.setdefault(json.dumps(stored.settings | {"seed": None}), []).append(stored)
-        else:
-            for name, runs in stored.treatments.items():
-                found[_free(found, name, f"{stored.path.name}/{name}")] = runs
-    for runs in loose.values():
-        first = runs[0]
-        shared = sum(other[0].name == first.name for other in loose.values()) > 1
-        names = [first.name] * (not shared) + [first.path.name] * (len(runs) == 1)
-        stem = os.path.relpath(
-            first.path if len(runs) == 1 else os.path.commonpath([run.path for run in runs])
-        )
-        names += [stem] * (stem != ".") + [f"{first.path.name} and {len(runs) - 1} more"]
+    groups: dict[tuple[str | None, str], list[Run]] = {}
+    seen = set()
+    for name, run in [*listed, *((None, each) for each in opened if isinstance(each, Run))]:
+        if run.path not in seen:
+            seen.add(run.path)
+            ignored = {"seed": None} | ({"generations": None} if name else {})
+            groups.setdefault((name, json.dumps(run.settings | ignored)), []).append(run)
+    found: dict[str, list[Run]] = {}
+    for (name, _), runs in groups.items():
+        shared = sum(other[0].name == runs[0].name for other in groups.values()) > 1
+        home = os.path.relpath(os.path.commonpath([run.path for run in runs]))
+        names = [name] if name else [runs[0].name] * (not shared)
+        names += [home] * (home != ".") + [f"{runs[0].path.name} and {len(runs) - 1} more"]
         found[_free(found, *names)] = runs
     if unknown := [name for name in only if name not in found]:
         raise InputError(f"no treatment is named {unknown[0]!r}. Choices: {', '.join(found)}.")
-    usable = {name: _usable(found[name]) for name in only or found}
+    notes: list[str] = []
+    usable = {name: _usable(name, found[name], notes) for name in only or found}
     if not any(usable.values()):
         raise InputError("no run has played a generation yet")
-    return {name: runs for name, runs in usable.items() if runs}
+    return {name: runs for name, runs in usable.items() if runs}, notes
+
+
+def _open(folder: Folder, registry: Registry) -> Sequence[Run | Study]:
+    if isinstance(folder, Run | Study):
+        return [folder]
+    try:
+        return [armsrace.open_folder(folder, registry=registry)]
+    except InputError:
+        if not (files := sorted(Path(folder).glob("*/run.sqlite"))):
+            raise
+        return [Run(file.parent, registry=registry) for file in files]
 
 
 def _free(taken: Mapping[str, object], *names: str) -> str:
@@ -49,11 +68,17 @@ def _free(taken: Mapping[str, object], *names: str) -> str:
     return f"{names[-1]} ({len(taken) + 1})"
 
 
-def _usable(runs: Sequence[Run]) -> list[Run]:
+def _usable(name: str, runs: Sequence[Run], notes: list[str]) -> list[Run]:
     """A half-done run would drag its treatment down, and one seed twice is no more evidence."""
-    begun = {run.settings["seed"]: run for run in runs if run.played}.values()
-    longest = max((run.settings["generations"] for run in begun if run.finished), default=None)
-    return [run for run in begun if longest is None or run.stopped or run.played == longest]
+    distinct = {run.settings["seed"]: run for run in sorted(runs, key=lambda run: run.played)}
+    finished = [run for _, run in sorted(distinct.items()) if run.finished]
+    if len(distinct) < len(runs):
+        notes.append(f"{name}: of runs that share a seed, only the longest counts.")
+    if not finished:
+        notes.append(f"{name}: no run is finished, so they count as far as they have got.")
+    elif len(finished) < len(distinct):
+        notes.append(f"{name}: {len(distinct) - len(finished)} unfinished runs are left out.")
+    return finished or [run for run in distinct.values() if run.played]
 
 
 def conflict(first: Run, second: Run) -> str | None:

@@ -1,5 +1,6 @@
 """A comparison in words and in rounded figures, for the terminal and for the report."""
 
+import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -21,7 +22,8 @@ HEADINGS = (
 BUDGET_HEADINGS = ("Treatment", "Runs", "Generations", "Games in a run")
 _WHAT = {
     "wins": "share of games won against the other runs' champions, in points",
-    "score": "mean score against the same opponents",
+    "score": "mean score against the other runs' opponents",
+    "games": "games that a run played",
     "reactivity": "share of steps in which the action depends on the opponent, in points",
 }
 
@@ -50,7 +52,9 @@ def method(comparison: Comparison) -> str:
         else f"generation {last}"
     )
     text = f"The first treatment less the second, in the {_WHAT[comparison.measure]}, over {when}."
-    if any(row["role"] == BOTH for row in comparison.contrasts):
+    if comparison.measure == "games":
+        text = f"The first treatment less the second, in the {_WHAT['games']}."
+    elif any(row["role"] == BOTH for row in comparison.contrasts):
         text += (
             " 'both' is how much more often the first side of one treatment beats the second side"
             " of the other than the other way round."
@@ -74,7 +78,8 @@ def cells(comparison: Comparison) -> list[list[str]]:
 
 def verdicts(comparison: Comparison) -> list[str]:
     rows, lines = list(comparison.contrasts), []
-    better = "more reactive" if comparison.measure == "reactivity" else "stronger"
+    better = {"reactivity": "more reactive", "games": "slower"}.get(comparison.measure, "stronger")
+    runs = sorted(row["runs"] for row in comparison.budgets)[-2:]
     for row in rows:
         if row["p_corrected"] is not None and row["p_corrected"] < LEVEL:
             ahead, behind = (row["first"], row["second"])[:: 1 if row["difference"] > 0 else -1]
@@ -84,12 +89,14 @@ def verdicts(comparison: Comparison) -> list[str]:
         lines.append("No two of these treatments evolve the same role, so nothing is compared.")
     elif all(row["p"] is None for row in rows):
         lines.append("One run proves nothing: run each treatment with several seeds.")
+    elif not lines and 2 * len(rows) / math.comb(sum(runs), runs[0]) >= LEVEL:
+        lines.append("With so few runs, no difference could stand out from chance. Add seeds.")
     elif not lines:
         lines.append("No difference stands out from chance. More seeds would narrow the intervals.")
     games = [row["games"] for row in comparison.budgets]
-    if max(games) > 1.05 * min(games):
+    if max(games) > 1.05 * min(games) and comparison.measure != "games":
         lines.append(f"The budgets differ: a run has {min(games):,} to {max(games):,} games.")
-    return lines
+    return [*lines, *comparison.notes]
 
 
 def _interval(comparison: Comparison, row: Mapping[str, Any]) -> str:
@@ -99,6 +106,8 @@ def _interval(comparison: Comparison, row: Mapping[str, Any]) -> str:
 
 
 def _amount(comparison: Comparison, value: float) -> str:
+    if comparison.measure == "games":
+        return f"{value:+,.0f}"
     return f"{value:+.3g}" if comparison.measure == "score" else f"{100 * value:+.1f}"
 
 

@@ -104,8 +104,7 @@ def _draw(axes: Axes, role: Role, graph: Graph, labels: list[str]) -> None:
             linewidth=0.3 + (1.0 if faint else 2.2) * strength,
             alpha=0.15 + 0.6 * strength if faint else 0.85,
         )
-        arrow.set_in_layout(False)
-        axes.add_artist(arrow)
+        axes.add_artist(arrow).set(in_layout=False, clip_on=False)
     fills = ["white"] * visible + [SCENERY] * graph.hidden
     area = 110 if len(places) < 50 else 15
     axes.scatter(

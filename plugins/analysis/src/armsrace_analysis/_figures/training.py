@@ -24,6 +24,8 @@ def training_charts(analyses: Sequence[Analysis]) -> list[Chart]:
         if len(analyses) > 1
         else ""
     )
+    if len({each.run.played for each in analyses}) > 1:
+        over += " A run that has ended keeps its last value."
     fitness = [_from_history(each, ("best", "mean")) for each in analyses]
     traits = [_traits(each, 100 if len(analyses) == 1 else 26) for each in analyses]
     return [
@@ -84,13 +86,16 @@ def _traits(analysis: Analysis, sample: int) -> Series:
 def summarised(
     runs: Sequence[Series], first: str, second: str, y: str
 ) -> Iterator[Mapping[str, Any]]:
-    """Each line's mean over the runs, for the generations that all of them have."""
+    """Each line's mean over the runs. A run that has ended keeps its last value."""
     for labels in runs[0]:
         lines = [run[labels] for run in runs if labels in run]
-        shared = [
-            generation for generation in lines[0] if all(generation in each for each in lines)
-        ]
-        values = np.array([[sum(each[g]) / len(each[g]) for g in shared] for each in lines])
+        shared = list(max(lines, key=max))
+        values = np.array(
+            [
+                np.interp(shared, list(each), [sum(own) / len(own) for own in each.values()])
+                for each in lines
+            ]
+        )
         columns = {y: values.mean(axis=0).tolist()}
         if len(lines) > 1:
             columns["low"], columns["high"] = interval(values).tolist()

@@ -23,11 +23,15 @@ from armsrace_analysis._treatments import Treatments, comparable
 
 _MOST_GAMES = 400  # in all the boards
 _MOST_PATHS = 30
-_MOST_CURVES = 5  # Treatments, beyond which their cross-play is a thicket of lines.
 
 
 def study_page(
-    name: str, treatments: Treatments, sample: int, workers: Workers, progress: bool
+    name: str,
+    treatments: Treatments,
+    notes: Sequence[str],
+    sample: int,
+    workers: Workers,
+    progress: bool,
 ) -> Page:
     count = sum(map(len, treatments.values()))
     sections, boards, done = [], [], 0
@@ -42,7 +46,8 @@ def study_page(
             boards.append(_board(treatment, analyses, int((_MOST_GAMES / len(treatments)) ** 0.5)))
 
     overview = Section(
-        "Treatments", [Grid(_wording.BUDGET_HEADINGS, _wording.budget_cells(budgets(treatments)))]
+        "Treatments",
+        [Grid(_wording.BUDGET_HEADINGS, _wording.budget_cells(budgets(treatments))), *notes],
     )
     groups = [group for group in comparable(treatments) if len(group) > 1]
     comparisons = [
@@ -71,20 +76,20 @@ def _comparison(comparison: Comparison) -> list[str | Grid | Chart]:
 
 def _cross_play(comparison: Comparison) -> list[Chart]:
     rows, wins = list(comparison.curves), comparison.measure == "wins"
-    y, contest = "win_rate" if wins else "score", len({row["role"] for row in rows}) > 1
-    if contest and len({row["treatment"] for row in rows}) > _MOST_CURVES:
-        return []
+    y, sides = "win_rate" if wins else "score", {(row["treatment"], row["role"]) for row in rows}
+    # Two treatments are shown against each other. More would make a thicket of lines.
+    contest = len(sides) == 4 and len({treatment for treatment, _ in sides}) == 2
     if contest:
-        rows = [row for row in rows if row["treatment"] != row["opponents"]]
+        rows = [row for row in rows if row["opponents"] not in (row["treatment"], None)]
     else:
-        rows = [row for row in rows if row["opponents"] == rows[0]["opponents"]]
+        rows = [row for row in rows if row["opponents"] is None]
     tidy = [
         {"generation": row["generation"], "role": row["role"]}
         | {"match": row["treatment"] + f" against {row['opponents']}" * contest}
         | {y: row["mean"], "low": row["low"], "high": row["high"]}
         for row in rows
     ]
-    rivals = "the champions of another treatment's runs" if contest else "the same opponents"
+    rivals = "those of the other treatment" if contest else "the opponents of all the runs"
     caption = f"Each treatment's champions against {rivals}. Bands are 95 % intervals over runs."
     return curves("Cross-play", caption, tidy, y, panel="role", series="match", share=wins)
 
