@@ -29,14 +29,19 @@ def blocks(page, language):
 def test_python_examples(code):
     Path("example.py").write_text(code)
     subprocess.run([sys.executable, "example.py"], check=True)
-    assert armsrace.Run(next(Path("runs").iterdir())).played
+    assert armsrace.Run(next(Path().rglob("run.sqlite")).parent).played
 
 
-def test_experiment_examples(cli):
+def test_the_experiment_example():
     [example] = blocks(DOCS / "experiments.md", "toml")
     Path("example.toml").write_text(example)
     assert armsrace.load("example.toml").world.duration == 60
-    for line in "".join(blocks(DOCS / "experiments.md", "sh")).splitlines():
+
+
+@pytest.mark.parametrize("page", ["analysis", "experiments", "frisbee", "studies"])
+def test_command_examples(cli, page):
+    Path("mine.toml").write_text("".join(blocks(DOCS / f"{page}.md", "toml")))
+    for line in "".join(blocks(DOCS / f"{page}.md", "sh")).splitlines():
         assert cli(*shlex.split(line)[1:]).exit_code == 0, line
 
 

@@ -49,7 +49,7 @@ def numbers_game(folder: Path) -> None:
         print(f"{name}, of {len(runs)} runs: {dict(sorted(tally.items()))}")
 
 
-def identical_treatments(folder: Path, count: int = 200, runs: int = 5) -> None:
+def identical_treatments(folder: Path, count: int = 300, runs: int = 5) -> None:
     """Each comparison has runs of its own. A slow runner keeps novices' games from all tying."""
     quick = {
         "world": {"use": "tag", "runner_speed": 0.3},
