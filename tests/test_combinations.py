@@ -15,6 +15,7 @@ BRIEF = {
     "tag": {"steps": 3},
     "frisbee": {"steps": 2},
     "numbers": {"length": 5},
+    "pettingzoo": {"env": "pettingzoo.classic.tictactoe_v3", "max_steps": 3},
 }
 ONE_SEAT = {"xor", "double-pole"}
 
@@ -27,6 +28,8 @@ def ours(kind):
 def reason_to_refuse(genome, scheduler, world):
     if genome == "bits" and world != "numbers":
         return "inputs to react to"
+    if world == "pettingzoo" and scheduler in ("true", "diffuse"):
+        return "two seats of different roles"
     if world in ONE_SEAT:
         two_roles = "two seats of different roles"
         return {"true": two_roles, "diffuse": two_roles, "champion-archive": "one seat"}.get(

@@ -2,6 +2,9 @@
 
 from armsrace._arrays import Arrays, Bools, Floats, Ints, Seeds
 from armsrace._catalogue import catalogue, describe
+from armsrace._checks.check import Check, CheckError
+from armsrace._checks.suites import checks
+from armsrace._circuit import Circuit, Signal
 from armsrace._engine.generation import Generation, Standing
 from armsrace._engine.playing import play
 from armsrace._engine.roster import Evolved, Player, Scripted
@@ -32,6 +35,7 @@ from armsrace._protocols.world import Outcome, Outcomes, Script, SimpleWorld, Wo
 from armsrace._registry import Registry
 from armsrace._runs.launching import resume, run
 from armsrace._runs.run import Run
+from armsrace._scaffold.making import new
 from armsrace._settings import chance, setting
 from armsrace._studies.launching import study
 from armsrace._studies.study import Study, open_folder
@@ -46,7 +50,10 @@ __all__ = [
     "Bools",
     "Breeder",
     "Brood",
+    "Check",
+    "CheckError",
     "Circle",
+    "Circuit",
     "Comparing",
     "Controller",
     "Evolved",
@@ -84,6 +91,7 @@ __all__ = [
     "Seeds",
     "Selection",
     "SettingError",
+    "Signal",
     "SimpleFitness",
     "SimpleGenome",
     "SimpleRecombiningGenome",
@@ -100,12 +108,14 @@ __all__ = [
     "allow_imports_beside",
     "catalogue",
     "chance",
+    "checks",
     "describe",
     "differences",
     "hookimpl",
     "kernel",
     "limit_genes",
     "load",
+    "new",
     "open_folder",
     "play",
     "resume",

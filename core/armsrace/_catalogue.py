@@ -37,16 +37,21 @@ def catalogue(*, registry: Registry | None = None) -> str:
 def describe(name: str, *, registry: Registry | None = None) -> str:
     """The settings, defaults and meaning of everything called `name`."""
     registry = registry or Registry()
+    entries = entries_named(name, registry)
+    return "\n\n".join(
+        f"{entry.kind} {entry.name}, from {entry.provider}\n\n{_details(entry, registry)}"
+        for entry in entries
+    )
+
+
+def entries_named(name: str, registry: Registry) -> list[Entry]:
     entries = [entry for entry in registry.entries if entry.name == name]
     if not entries and ":" in name:
         entries = [_imported(name, registry)]
     if not entries:
         known = {entry.name for entry in registry.entries}
         raise InputError(f"nothing is named {name!r}. {suggest(name, known)}")
-    return "\n\n".join(
-        f"{entry.kind} {entry.name}, from {entry.provider}\n\n{_details(entry, registry)}"
-        for entry in entries
-    )
+    return entries
 
 
 def _imported(reference: str, registry: Registry) -> Entry:

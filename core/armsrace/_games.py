@@ -21,6 +21,8 @@ class Matches:
 
     players: Ints
     scored: Bools
+    deals: Ints | None = None
+    """Matches of one batch that have the same number here get the same seed."""
 
     @classmethod
     def of(cls, players: ArrayLike, scored: ArrayLike = True) -> Matches:

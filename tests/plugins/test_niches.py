@@ -115,8 +115,8 @@ def test_when_all_are_stagnant_the_best_niches_go_on():
 
 
 def test_more_niches_than_a_block_are_told_apart():
-    line = Line(np.tile(10 * np.arange(100), 2))
-    for brood in generations(Niches(), line, lambda *_: np.zeros(200), 2):
+    line = Line(np.tile(10 * np.arange(300), 2))
+    for brood in generations(Niches(), line, lambda *_: np.zeros(600), 2):
         assert (brood.traits["niche"] * 10 == line.at(brood.members)).all()
 
 

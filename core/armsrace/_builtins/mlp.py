@@ -1,7 +1,21 @@
+from collections.abc import Sequence
+
 import attrs
 import numpy as np
 
-from armsrace import Floats, GeneBatch, Genes, Graph, Ints, Policy, Role, limit_genes, setting
+from armsrace import (
+    Circuit,
+    Floats,
+    GeneBatch,
+    Genes,
+    Graph,
+    Ints,
+    Policy,
+    Role,
+    Signal,
+    limit_genes,
+    setting,
+)
 
 
 @attrs.frozen
@@ -66,6 +80,13 @@ class Mlp:
             for (row, column), weight in np.ndenumerate(genes[name])
         ]
         return Graph(self.hidden, links)
+
+    def wire(self, role: Role, genes: Genes, circuit: Circuit) -> Sequence[Signal]:
+        signals = circuit.inputs
+        for name in self._layers(role):
+            sources = [*signals, Signal.of(1)]
+            signals = [Signal.dot(zip(sources, unit, strict=True)).tanh() for unit in genes[name]]
+        return signals
 
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
         layers = [genes.arrays[name] for name in self._layers(role)]

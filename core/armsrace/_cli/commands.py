@@ -1,6 +1,7 @@
 """The built-in commands. Each is one Python call."""
 
 import sys
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,16 @@ import armsrace
 from armsrace._experiment.files import allow_imports_beside, allow_imports_from
 from armsrace._experiment.overrides import parse_assignment
 from armsrace._registry import Registry
+from armsrace._scaffold.making import KINDS
 
 _workers = click.option(
     "--workers", type=int, metavar="N", help="Use at most N cores. Default: what is fastest."
 )
 _executor = click.option(
-    "--executor", metavar="NAME", help="What runs the workers. Default: local."
+    "--executor",
+    metavar="NAME",
+    callback=lambda _, __, text: text and parse_assignment(f"executor={text}")[1],
+    help="What runs the workers: a name, or {use=NAME, ...} with settings. Default: local.",
 )
 _set = click.option(
     "--set",
@@ -123,7 +128,43 @@ def describe(registry: Registry, name: str) -> None:
     click.echo(armsrace.describe(name, registry=registry))
 
 
+@click.command()
+@click.argument("kind", type=click.Choice(KINDS))
+@click.argument("name")
+@click.pass_obj
+def new(registry: Registry, kind: str, name: str) -> None:
+    """Start a plugin package in ./NAME."""
+    armsrace.new(kind, name, registry=registry)
+    click.echo(
+        f"Made ./{name}. Next:\n  python -m pip install -e './{name}[test]'\n"
+        f"  python -m pytest {name}\n  armsrace run {name}/example.toml"
+    )
+
+
+@click.command()
+@click.argument("name")
+@click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="One of its settings.")
+@click.option("--skip", multiple=True, metavar="CHECK", help="Leave this check out.")
+@click.pass_obj
+def check(registry: Registry, name: str, overrides: tuple[str, ...], skip: tuple[str, ...]) -> None:
+    """Test a component against its contract: a name from `list`, or module:Class."""
+    allow_imports_from(Path())
+    failed = 0
+    for each in (checks := armsrace.checks(name, overrides, skip=skip, registry=registry)):
+        try:
+            each()
+        except armsrace.CheckError as error:
+            failed += 1
+            click.echo(f"FAILED  {each}\n{textwrap.indent(str(error), ' ' * 8)}")
+        else:
+            click.echo(f"passed  {each}")
+    if failed:
+        raise armsrace.ArmsraceError(f"{failed} of {len(checks)} checks failed")
+
+
 COMMANDS = {
+    "new": new,
+    "check": check,
     "run": run,
     "resume": resume,
     "study": study,

@@ -77,6 +77,8 @@ class Arena:
             raise ValueError(f"a match needs {len(self.seats)} players, not {matches.players[0]}")
         # Seeds are assigned before the matches are split, so that no split can change a game.
         seeds = self._streams.match_seeds(batch, len(matches))
+        if matches.deals is not None:
+            seeds = seeds[np.unique(matches.deals, return_inverse=True)[1]]
         world, roster = self._experiment.world, self._roster(matches.players.ravel())
         return play_matches(world, roster, matches, seeds, lambda job, _: workers.play(job))
 

@@ -12,7 +12,7 @@ from armsrace._engine.roster import Scripted, Troupe
 from armsrace._errors import ArmsraceError, PluginError, blame, title
 from armsrace._games import NOBODY, Games, Matches
 from armsrace._protocols.policy import Policy, Role
-from armsrace._protocols.world import Outcomes, World, scripts_of
+from armsrace._protocols.world import Outcomes, World, copies_of, scripts_of
 from armsrace._trace import Trace
 
 GAME_COLUMNS = (
@@ -51,15 +51,16 @@ def play_job(job: Job, traces: Sequence[Trace] | None = None) -> Games:
     with blame(job.world):
         policies: list[Policy] = []
         for seat, (role, cast) in enumerate(zip(job.world.seats, job.casts, strict=True)):
+            copies = copies_of(job.world)[seat]
             if isinstance(cast, Scripted):
-                policies.append(scripts_of(job.world)[cast.name].policy(len(job)))
+                policies.append(scripts_of(job.world)[cast.name].policy(copies * len(job)))
             else:
-                drivers = positions(cast.ids, job.matches.players[:, seat])
-                policies.append(_guarded(role, cast, drivers, forfeits[:, seat]))
+                drivers = positions(cast.ids, job.matches.players[:, seat]).repeat(copies)
+                policies.append(guarded(role, cast, drivers, forfeits[:, seat]))
         return _judge(job, job.world.play(policies, job.seeds.copy(), traces), forfeits)
 
 
-def _guarded(role: Role, troupe: Troupe, drivers: Ints, forfeits: Bools) -> Policy:
+def guarded(role: Role, troupe: Troupe, drivers: Ints, forfeits: Bools) -> Policy:
     """The troupe's policy, from which a world only ever gets actions in [-1, 1]."""
     with blame(troupe.genome):
         policy = troupe.genome.policy(role, troupe.genes, drivers)
@@ -87,7 +88,7 @@ def _guarded(role: Role, troupe: Troupe, drivers: Ints, forfeits: Bools) -> Poli
         extreme = actions.item() if count * outputs == 1 else actions.item(abs(actions).argmax())
         if not -1.0 <= extreme <= 1.0:
             finite = np.all(np.isfinite(actions), axis=1)
-            forfeits[rows[~finite]] = True
+            forfeits[rows[~finite] // (len(drivers) // len(forfeits))] = True
             actions = np.where(finite[:, None], actions.clip(-1, 1), 0.0)
         return actions
 

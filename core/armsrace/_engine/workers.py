@@ -37,8 +37,9 @@ class Workers:
         """About how many more times jobs like the present one will come."""
         self._executor = executor or Local()
         self._asked = count
-        self._remote = count is not None and count > 1
-        self._undecided = count is None
+        self._capacity = getattr(executor, "capacity", None)
+        self._remote = bool(self._capacity) or (count or 1) > 1
+        self._undecided = count is None and not self._remote
         self._largest = 0
         self._worthwhile_seconds = 0.0
         self._rehearsals: list[Future[Games]] = []
@@ -47,7 +48,13 @@ class Workers:
 
     @cached_property
     def count(self) -> int:
-        return self._asked or _cores()
+        with blame(self._executor):
+            return self._asked or int((self._capacity or _cores)())
+
+    @property
+    def elsewhere(self) -> bool:
+        """Whether work may leave this process."""
+        return bool(self._capacity) or self.count > 1
 
     def __enter__(self) -> Self:
         return self

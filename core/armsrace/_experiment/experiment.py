@@ -7,6 +7,7 @@ from typing import Any, Literal
 import attrs
 
 from armsrace._experiment.components import spell_out
+from armsrace._experiment.self_play import SelfPlay, unwrapped
 from armsrace._experiment.stopping import Stop
 from armsrace._protocols.fitness import Fitness
 from armsrace._protocols.genome import Genome
@@ -50,7 +51,7 @@ class Experiment:
 
     def modules(self) -> list[str]:
         """The modules of the components that no plugin offers, which resuming has to import."""
-        components: list[object] = [self.world, *self.schedulers]
+        components: list[object] = [unwrapped(self.world), *self.schedulers]
         for plan in self.evolving.values():
             components += [plan.genome, plan.selection, plan.fitness]
         offered = [entry.value for entry in self.registry.entries]
@@ -74,7 +75,8 @@ class Experiment:
             "generations": self.generations,
             "stop": unstructure(self.stop),
             "keep": self.keep,
-            "world": spell_out(self.registry, "world", self.world),
+            "world": spell_out(self.registry, "world", unwrapped(self.world)),
+            "self_play": isinstance(self.world, SelfPlay),
             "scheduler": [spell_out(self.registry, "scheduler", each) for each in self.schedulers],
             "roles": roles | {name: {"fixed": list(each)} for name, each in self.fixed.items()},
         }

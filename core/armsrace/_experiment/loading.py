@@ -13,6 +13,7 @@ from armsrace._experiment import files
 from armsrace._experiment.components import build
 from armsrace._experiment.experiment import Evolving, Experiment
 from armsrace._experiment.overrides import merge, nest, parse_assignment
+from armsrace._experiment.self_play import SelfPlay, unwrapped
 from armsrace._experiment.stopping import Stop
 from armsrace._protocols.policy import Role
 from armsrace._protocols.scheduler import SeatLayout
@@ -51,6 +52,7 @@ class _Keys(_Breeding):
     generations: int = setting(50, "generations to play", minimum=1, maximum=10_000_000)
     stop: Any = attrs.field(factory=dict)
     keep: Literal["champions", "all"] = "champions"
+    self_play: bool = False
     extends: Any = None
     requires: tuple[str, ...] = ()
     world: Any = None
@@ -107,6 +109,8 @@ def _assemble(
 ) -> Experiment:
     world = build(registry, "world", keys.world, "world")
     roles = _roles(world)
+    if keys.self_play:
+        roles = _roles(world := SelfPlay(world))
     for kind in ("genome", "selection", "fitness"):  # Even if every role overrides them.
         build(registry, kind, table.get(kind), kind)
     # `fixed = []` only undoes what an extended experiment said, perhaps of another world.
@@ -133,7 +137,7 @@ def _assemble(
         _schedulers(scheduler, registry)  # Unused in an exhibition, but a typo is still a typo.
         scheduler = "fixed"
     experiment = Experiment(
-        name=name or type(world).__name__.lower(),
+        name=name or type(unwrapped(world)).__name__.lower(),
         seed=keys.seed,
         generations=keys.generations if evolving or "generations" in table else 1,
         stop=_stop(keys.stop, evolving),

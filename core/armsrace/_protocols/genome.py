@@ -15,7 +15,8 @@ class Genome(Protocol):
 
     An optional `check(role, members)` raises `SettingError` for what it cannot work with. An
     optional `traits(role, genes)` gives named numbers for each individual, such as its size, and an
-    optional `graph(role, genes)` gives one individual's `Graph`.
+    optional `graph(role, genes)` gives one individual's `Graph`. For export, an optional
+    `wire(role, genes, circuit)` gives its outputs as `Signal`s.
     """
 
     def create(self, role: Role, count: int, rng: np.random.Generator, /) -> GeneBatch:

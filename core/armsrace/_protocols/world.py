@@ -71,7 +71,9 @@ class Script:
 class World(Protocol):
     """Plays batches of matches. A match depends on its players and its seed, and nothing else.
 
-    Optional are `scripts`, `labels(role)`, which names a role's inputs and outputs, and
+    Where a seat is a team, the optional `copies` says how many of its player each seat has. The
+    policy's row `match * copies + k` is then copy `k`. Also optional are `scripts`,
+    `labels(role)`, which names a role's inputs and outputs, and
     `film(trace, frames)`, which gives an RGB picture of each of those frames.
     """
 
@@ -118,13 +120,13 @@ class SimpleWorld(ABC):
     ) -> Outcomes:
         outcomes = []
         for row, seed in enumerate(seeds.tolist()):
-            players = [partial(_act, policy, np.array([row])) for policy in policies]
+            players = [partial(act_alone, policy, np.array([row])) for policy in policies]
             rng = np.random.default_rng(seed)
             outcomes.append(self.play_one(players, rng, trace[row] if trace else None))
         return Outcomes.of(outcomes)
 
 
-def _act(policy: Policy, row: Ints, observation: ArrayLike) -> Floats:
+def act_alone(policy: Policy, row: Ints, observation: ArrayLike) -> Floats:
     actions: Floats = policy(np.array(observation, np.float64, ndmin=2), row)[0]
     return actions
 
@@ -136,3 +138,7 @@ def roles_of(world: World) -> dict[str, Role]:
 
 def scripts_of(world: World) -> Mapping[str, Script]:
     return getattr(world, "scripts", {})
+
+
+def copies_of(world: World) -> Sequence[int]:
+    return getattr(world, "copies", [1] * len(world.seats))

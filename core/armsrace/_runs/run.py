@@ -1,16 +1,23 @@
 """A stored run, as users read it."""
 
 import os
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any
 
-from armsrace._arrays import Arrays
+import numpy as np
+from numpy.typing import ArrayLike
+
+from armsrace._arrays import Arrays, Floats
 from armsrace._engine.playing import play
-from armsrace._engine.roster import Evolved, Player
+from armsrace._engine.referee import guarded
+from armsrace._engine.roster import Evolved, Player, Troupe
 from armsrace._errors import ArmsraceError, InputError, suggest
 from armsrace._experiment.experiment import Experiment
 from armsrace._experiment.loading import from_table
 from armsrace._games import Games
+from armsrace._genes import GeneBatch
+from armsrace._protocols.world import act_alone
 from armsrace._registry import Registry
 from armsrace._runs.format import unpack
 from armsrace._runs.store import Store
@@ -92,6 +99,21 @@ class Run:
         with Store(self.path) as store:
             ids = store.champion_ids(role, _index(generation, store.played(), "generation"))
             return [self._player(store, id_, generation) for id_ in ids.tolist()]
+
+    def champion(self, role: str, generation: int = -1, population: int = 0) -> Evolved:
+        champions = self.champions(role, generation)
+        champion = champions[_index(population, len(champions), "population")]
+        assert isinstance(champion, Evolved)
+        return champion
+
+    def controller(
+        self, role: str, generation: int = -1, population: int = 0
+    ) -> Callable[[ArrayLike], Floats]:
+        """A champion as a function from observation to actions. It remembers, so use one a game."""
+        champion, row = self.champion(role, generation, population), np.zeros(1, np.int64)
+        troupe = Troupe(role, champion.genome, row, GeneBatch.of([champion.genes]))
+        policy = guarded(self.experiment.evolving[role].role, troupe, row, np.zeros(1, np.bool_))
+        return partial(act_alone, policy, row)
 
     def fixed(self, role: str) -> dict[str, Player]:
         """The role's fixed players, by where they came from. Empty if it evolved."""

@@ -25,7 +25,7 @@ from armsrace._runs.launching import carry_on, start
 from armsrace._runs.progress import quoted
 from armsrace._runs.run import Run
 from armsrace._studies.loading import Plan, load_study
-from armsrace._studies.study import Study, enrol, run_folder
+from armsrace._studies.study import MANIFEST, Study, enrol, run_folder
 from armsrace._values import as_path
 
 
@@ -82,13 +82,13 @@ def study(
     registry, folder = registry or Registry(), as_path(out)
     plan = load_study(study, set, seeds, registry)
     starter = build(registry, "executor", executor, "executor")
-    cores = Workers(workers, starter).count
+    crew = Workers(workers, starter)
     tasks = _tasks(plan, folder)[_share(shard)]
     missing = [task for task in tasks if _is_missing(task)]
     enrol(folder, plan.name, plan.treatments)
 
-    if cores > 1 and len(missing) > 1:
-        news = _carry_out(missing, starter, cores)
+    if len(missing) > 1 and crew.elsewhere:
+        news = _carry_out(missing, starter, crew.count)
     else:  # A lone run spreads its matches over the workers instead.
         news = _carry_out_here(missing, lambda: Workers(workers, starter), progress)
     failures, finished = [], len(tasks) - len(missing)
@@ -215,4 +215,6 @@ def _carry_out(
 
 
 def _in_worker(task: _Task) -> None:
+    if not (task.folder.parents[1] / MANIFEST).exists():
+        raise InputError(f"the worker cannot see {task.folder.parents[1]}: use a shared folder")
     task(Workers(1))

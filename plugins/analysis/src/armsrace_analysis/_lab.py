@@ -52,9 +52,10 @@ class Lab:
         self._workers, self._cache = workers, Cache(run.path)
         versions = run.experiment.registry.versions
         self._rules = _digest(_FORMAT, run.settings["world"], self.world.revision, versions)
-        if ":" in run.settings["world"]["use"]:  # Its author may well be editing it.
-            with suppress(OSError, TypeError):
-                self._rules += _digest(inspect.getsource(sys.modules[type(self.world).__module__]))
+        module, colon, _ = run.settings["world"]["use"].partition(":")
+        if colon:  # Its author may well be editing it.
+            with suppress(KeyError, OSError, TypeError):
+                self._rules += _digest(inspect.getsource(sys.modules[module]))
         self._names: dict[Entrant, str] = {}
 
     @cached_property

@@ -87,12 +87,13 @@ class _Watched:
         self, policies: Sequence[Policy], seeds: Seeds, trace: Sequence[Trace] | None, /
     ) -> Outcomes:
         assert trace
+        copies = getattr(self.world, "copies", [1] * len(policies))[self.seat]
 
         def watched(observations: Floats, rows: Ints) -> Floats:
             actions = policies[self.seat](observations, rows)
             for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
-                if len(trace[row].footage) < _MOST_STEPS:
-                    trace[row].footage.append(action)
+                if len(footage := trace[row // copies].footage) < _MOST_STEPS:
+                    footage.append(action)
             return actions
 
         seated = [watched if seat == self.seat else each for seat, each in enumerate(policies)]

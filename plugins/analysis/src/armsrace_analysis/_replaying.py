@@ -51,7 +51,7 @@ def replay(
         raise InputError(f"seconds: must be above 0 and at most {MAX_SECONDS}, not {seconds}")
     path, world = destination(out, PICTURES + VIDEOS), stored.experiment.world
     video = path.suffix.lower() in VIDEOS
-    trace = Trace(filming=video and view == "auto" and hasattr(world, "film"))
+    trace = Trace(filming=view == "auto" and hasattr(world, "film"))
     if game is None:
         stored.require_same_rules()
         match = cast(stored, players or {}, generation, workers)
@@ -65,6 +65,10 @@ def replay(
 
         with drafted(path) as draft:
             save_video(_frames(world, trace, seconds), draft)
+    elif trace.filming and not trace.bodies and path.suffix.lower() == ".png":
+        *_, last = _frames(world, trace, 0.1)
+        with drafted(path) as draft:
+            last.save(draft)
     else:
         from armsrace_analysis._figures.paths import path_charts
 

@@ -83,9 +83,11 @@ def _usable(name: str, runs: Sequence[Run], notes: list[str]) -> list[Run]:
 
 def conflict(first: Run, second: Run) -> str | None:
     """How the rules of two runs' worlds differ, if they do."""
-    for key, old, new in armsrace.differences(
-        first.settings["world"], second.settings["world"], "world"
-    ):
+    rules = [
+        {"world": run.settings["world"], "self_play": run.settings.get("self_play", False)}
+        for run in (first, second)
+    ]
+    for key, old, new in armsrace.differences(rules[0], rules[1]):
         return f"{key} is {old!r} in {first.path} and {new!r} in {second.path}"
     return None
 

@@ -6,12 +6,14 @@ values, so the other genes describe the rest: `weights[j, i]` leads from unit `j
 """
 
 import math
+from collections.abc import Sequence
 
 import attrs
 import numpy as np
 
 from armsrace import (
     Arrays,
+    Circuit,
     Floats,
     GeneBatch,
     Genes,
@@ -20,10 +22,12 @@ from armsrace import (
     Policy,
     Role,
     SettingError,
+    Signal,
     chance,
     limit_genes,
     setting,
 )
+from armsrace_gnarl._wiring import wire
 
 FUNCTIONS = ("identity", "sin", "atan", "exp", "sigmoid")
 """What the values of the gene `function` stand for."""
@@ -140,6 +144,9 @@ class Gnarl:
         weights = np.vstack([genes["input_bias"], genes["weights"]])
         links = np.argwhere(weights).tolist()
         return Graph(self.hidden, [(j, 1 + role.inputs + i, weights[j, i]) for j, i in links])
+
+    def wire(self, role: Role, genes: Genes, circuit: Circuit) -> Sequence[Signal]:
+        return wire(role, genes, self.bound, circuit)
 
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
         from armsrace_gnarl._network import make_policy  # numba is slow to import.

@@ -1,5 +1,6 @@
 """Stanley & Miikkulainen (2002), Evolving Neural Networks through Augmenting Topologies."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import attrs
@@ -8,6 +9,7 @@ import numpy as np
 from armsrace import (
     Arrays,
     Bools,
+    Circuit,
     Floats,
     GeneBatch,
     Genes,
@@ -15,6 +17,7 @@ from armsrace import (
     Ints,
     Policy,
     Role,
+    Signal,
     chance,
     limit_genes,
     setting,
@@ -22,6 +25,7 @@ from armsrace import (
 from armsrace_neat._links import Links
 
 Activation = Literal["sigmoid", "relu", "gaussian", "tanh", "sine"]
+_COMPARED = 128  # at once. The table that it takes grows with the square.
 
 
 def _amount(default: float, meaning: str) -> float:
@@ -105,10 +109,13 @@ class Neat:
     def distances(self, role: Role, firsts: GeneBatch, seconds: GeneBatch, /) -> Floats:
         from armsrace_neat import _operators
 
-        distances = np.empty((len(firsts), len(seconds)))
-        scales = (self.link_distance, self.weight_distance)
-        _operators.compare(Links.of(firsts), Links.of(seconds), *scales, distances)
-        return distances
+        rows, scales, parts = Links.of(firsts), (self.link_distance, self.weight_distance), []
+        for start in range(0, len(seconds), _COMPARED):
+            columns = Links.of(seconds.take(np.arange(start, min(start + _COMPARED, len(seconds)))))
+            keys = np.unique(columns.target.astype(np.int64) << 32 | columns.source)
+            parts.append(np.empty((len(firsts), len(columns.length))))
+            _operators.compare(rows, columns, keys, *scales, parts[-1])
+        return parts[0] if len(parts) == 1 else np.hstack(parts)
 
     def traits(self, role: Role, genes: GeneBatch) -> Arrays:
         """The numbers of hidden nodes and of enabled links."""
@@ -123,6 +130,11 @@ class Neat:
         ends = (names.searchsorted(genes[end]) for end in ("source", "target"))
         columns = [each[genes["enabled"]].tolist() for each in (*ends, genes["weight"])]
         return Graph(len(names) - 1 - role.inputs - role.outputs, list(zip(*columns, strict=True)))
+
+    def wire(self, role: Role, genes: Genes, circuit: Circuit) -> Sequence[Signal]:
+        from armsrace_neat._network import wire
+
+        return wire(self, role, Links.of(GeneBatch.of([genes])), circuit)
 
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
         from armsrace_neat._network import make_policy

@@ -5,13 +5,15 @@ feed it. A signal thus crosses the whole network in one step, and a link that cl
 the value of the step before. Nodes that do not lead to an output are left out.
 """
 
+import itertools
 import math
 import typing
+from collections.abc import Callable
 
 import numba
 import numpy as np
 
-from armsrace import Floats, Ints, Policy, Role, kernel
+from armsrace import Circuit, Floats, Ints, Policy, Role, Signal, kernel
 from armsrace_neat._genome import Activation, Neat
 from armsrace_neat._links import BIAS, Links
 
@@ -38,6 +40,39 @@ def make_policy(genome: Neat, role: Role, links: Links, drivers: Ints) -> Policy
         return actions
 
     return act
+
+
+def wire(genome: Neat, role: Role, links: Links, circuit: Circuit) -> list[Signal]:
+    """One network's program, run on signals."""
+    programs = np.zeros((1, links.weight.shape[1] + 2, 3))
+    _assemble(links, role.inputs, role.outputs, programs)
+    inputs = [(each + 1) / 2 if genome.unit_inputs else each for each in circuit.inputs]
+    slots = dict(enumerate([Signal.of(1), *inputs]))
+    remembered, terms = {}, []
+    for read, write, weight in itertools.takewhile(
+        lambda line: line[0] != _END, programs[0].tolist()
+    ):
+        if read not in slots:
+            slots[read] = remembered[read] = circuit.recall()
+        terms.append((slots[read], weight))
+        if write:
+            slots[write], terms = (
+                _SIGNAL_FUNCTIONS[genome.activation](Signal.dot(terms), genome.slope),
+                [],
+            )
+    for slot, cell in remembered.items():
+        circuit.store(cell, slots[slot])
+    outputs = [slots[1 + role.inputs + i] for i in range(role.outputs)]
+    return outputs if genome.activation in ("tanh", "sine") else [2 * each - 1 for each in outputs]
+
+
+_SIGNAL_FUNCTIONS: dict[str, Callable[[Signal, float], Signal]] = {
+    "sigmoid": lambda x, slope: 1 / (1 + (-slope * x).exp()),
+    "relu": lambda x, _: x.clip(0, _LARGEST_RELU),
+    "gaussian": lambda x, _: (-1 * x * x).exp(),
+    "tanh": lambda x, _: x.tanh(),
+    "sine": lambda x, _: x.sin(),
+}
 
 
 @kernel(numba.njit, allocates=True)

@@ -20,7 +20,7 @@ from armsrace import (
     setting,
 )
 
-_BLOCK = 32  # Niches that are compared with at once. Most members find theirs in an early block.
+_BLOCK = 128  # Niches that are compared with at once.
 _LEAST_THRESHOLD = 1e-3
 _NONE = -1
 

@@ -170,17 +170,48 @@ def cross(children: Links, others: Links, stay_disabled: float, draws: Floats) -
         draws = draws[children.length[row] :]
 
 
-@compiled
+@kernel(numba.njit, allocates=True)
 def compare(
-    firsts: Links, seconds: Links, per_link: float, per_weight: float, distances: Floats
+    firsts: Links, seconds: Links, keys: Ints, per_link: float, per_weight: float, distances: Floats
 ) -> None:
+    """The seconds get a row for each of their `keys`, so that a first meets them all at once."""
+    count, known = len(seconds.length), len(keys)
+    weights, present = np.zeros((known, count)), np.zeros((known, count))
+    for b in range(count):
+        for j in range(seconds.length[b]):
+            place = _search(keys, known, _key(seconds, b, j))
+            weights[place, b], present[place, b] = seconds.weight[b, j], 1
+    sums = np.empty((2, count))
     for a in range(len(firsts.length)):
-        for b in range(len(seconds.length)):
-            shared, difference = 0, 0.0
-            i, j = _next_match(firsts, a, 0, seconds, b, 0)
-            while i >= 0:
-                shared += 1
-                difference += abs(firsts.weight[a, i] - seconds.weight[b, j])
-                i, j = _next_match(firsts, a, i + 1, seconds, b, j + 1)
-            unshared = firsts.length[a] + seconds.length[b] - 2 * shared
-            distances[a, b] = per_link * unshared + per_weight * difference / max(shared, 1)
+        _measure(firsts, a, keys, weights, present, sums)
+        for b in range(count):
+            unshared = firsts.length[a] + seconds.length[b] - 2 * sums[0, b]
+            distances[a, b] = per_link * unshared + per_weight * sums[1, b] / max(sums[0, b], 1)
+
+
+@compiled
+def _measure(
+    firsts: Links, a: int, keys: Ints, weights: Floats, present: Floats, sums: Floats
+) -> None:
+    """Count the links that one first shares with each second, and add up their differences."""
+    shared, difference = sums[0], sums[1]
+    shared[:] = difference[:] = 0
+    for i in range(firsts.length[a]):
+        key, weight = _key(firsts, a, i), firsts.weight[a, i]
+        place = _search(keys, len(weights), key)
+        if keys[place] == key:
+            others, has = weights[place], present[place]
+            for b in range(len(shared)):
+                shared[b] += has[b]
+                difference[b] += has[b] * abs(weight - others[b])
+
+
+@compiled
+def _search(keys: Ints, count: int, key: int) -> int:
+    """The place of the last of the first `count` keys that is at most `key`, or 0."""
+    place = 0
+    while count > 1:
+        half = count // 2
+        place += half * (keys[place + half] <= key)
+        count -= half
+    return place

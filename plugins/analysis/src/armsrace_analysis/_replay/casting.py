@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from armsrace import InputError, Player, Role, Run, Scripted
+from armsrace import InputError, Player, Run, Scripted
 from armsrace_analysis._analysis import analyse
 
 _CHOICES = "a generation, GENERATION/POPULATION, best, script:NAME, or a run's folder"
@@ -32,12 +32,12 @@ def _player(run: Run, seat: int, wish: object, generation: int, workers: int | N
     if isinstance(wish, Player):
         return wish
     if wish is None:
-        return next(iter(run.fixed(role.name).values()), None) or _champion(
-            run, role, generation, 0
+        return next(iter(run.fixed(role.name).values()), None) or run.champion(
+            role.name, generation, 0
         )
     text, scripts = str(wish), getattr(world, "scripts", {})
     if found := re.fullmatch(r"(-?\d+)(?:/(\d+))?", text):
-        return _champion(run, role, int(found[1]), int(found[2] or 0))
+        return run.champion(role.name, int(found[1]), int(found[2] or 0))
     if text == "best":
         with analyse(run, workers=workers) as analysis:
             return analysis.tournament.champion(min(seat, 1)).players[max(seat - 1, 0)]
@@ -52,13 +52,4 @@ def _player(run: Run, seat: int, wish: object, generation: int, workers: int | N
     other = Run(text, registry=run.experiment.registry)
     if role not in other.experiment.world.seats:
         raise InputError(f"{text} has no role like {attrs.asdict(role)}")
-    return _champion(other, role, -1, 0)
-
-
-def _champion(run: Run, role: Role, generation: int, population: int) -> Player:
-    champions = run.champions(role.name, generation)
-    if population >= len(champions):
-        raise InputError(
-            f"there is no population {population}: the {role.name} has {len(champions)}"
-        )
-    return champions[population]
+    return other.champion(role.name, -1, 0)

@@ -60,7 +60,7 @@ function choose(cell, board, game, labels) {
     line.append(` (${labels[Math.min(seat, 1)]}) ${result}`);
   });
   scene = game.scene && decode(game.scene);
-  if (!scene) add(outcome, "span", { textContent: "This world records nothing to draw." });
+  if (!scene) add(outcome, "span", { textContent: "This world records no shapes to draw here." });
   byId("stage").hidden = byId("controls").hidden = !scene;
   setPlaying(false);
   seek(1);

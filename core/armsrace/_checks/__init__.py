@@ -1,0 +1,1 @@
+"""Testing a component against its contract."""

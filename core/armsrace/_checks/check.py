@@ -1,0 +1,70 @@
+"""One named property of one component."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+import numpy as np
+
+from armsrace._errors import ArmsraceError
+from armsrace._experiment.components import build
+from armsrace._registry import Registry
+
+
+class CheckError(ArmsraceError):
+    """A component does not keep its contract. The message says what probably caused it."""
+
+
+@attrs.frozen(eq=False)
+class Subject:
+    """A component to check, as an experiment would name it."""
+
+    kind: str
+    table: Mapping[str, Any]
+    registry: Registry
+
+    def new(self) -> Any:
+        return build(self.registry, self.kind, self.table, self.kind)
+
+
+@attrs.frozen(eq=False)
+class Check:
+    """Calling it raises `CheckError` unless the property holds."""
+
+    subject: Subject
+    test: Callable[[Subject], None]
+    """Its docstring is the likely cause of a failure."""
+
+    @property
+    def name(self) -> str:
+        return self.test.__name__
+
+    def __str__(self) -> str:
+        return f"{self.subject.kind}-{self.name}"
+
+    def __call__(self) -> None:
+        try:
+            self.test(self.subject)
+        except CheckError as error:
+            cause = " ".join(str(inspect.getdoc(self.test)).split())
+            raise CheckError(f"{error}\nProbable cause: {cause}") from error.__cause__
+        except Exception as error:
+            told = str(error) if isinstance(error, ArmsraceError) else repr(error)
+            raise CheckError(f"It could not be checked: {told}") from error
+
+
+def require_same(first: Any, second: Any, complaint: str) -> None:
+    """Both are arrays, or lists and dicts of them."""
+    try:
+        np.testing.assert_equal(first, second)
+    except AssertionError:
+        raise CheckError(complaint) from None
+
+
+def require_success(action: Callable[[], object]) -> None:
+    """For a check whose property is that the core finds nothing to object to."""
+    try:
+        action()
+    except Exception as error:
+        raise CheckError(str(error) if isinstance(error, ArmsraceError) else repr(error)) from error

@@ -1,0 +1,53 @@
+"""From a run to a file."""
+
+import os
+from pathlib import Path
+
+from armsrace import Circuit, InputError, Registry, Run
+from armsrace_export._program import Program
+from armsrace_export._python import as_python
+
+
+def export(
+    run: Run | str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    *,
+    role: str | None = None,
+    generation: int = -1,
+    population: int = 0,
+    registry: Registry | None = None,
+) -> Path:
+    """Write a champion to `out`, whose ending chooses the format."""
+    stored, path = run if isinstance(run, Run) else Run(run, registry=registry), Path(out)
+    if path.suffix.lower() not in (".py", ".onnx"):
+        raise InputError(f"out: must end in .py or .onnx, not {out}")
+    plans, world = stored.experiment.evolving, stored.experiment.world
+    if role is None and len(plans) != 1:
+        raise InputError(f"role: name one of those that evolved: {', '.join(plans) or 'none did'}")
+    champion = stored.champion(role or next(iter(plans)), generation, population)
+    seat = plans[champion.role].role
+    if not (wire := getattr(champion.genome, "wire", None)):
+        raise InputError(
+            f"the genome {type(champion.genome).__name__} has no `wire` method, so it cannot be "
+            "exported. In Python, Run.controller gives any champion as a function."
+        )
+    circuit = Circuit(seat.inputs)
+    actions = [each.clip(-1, 1) for each in wire(seat, champion.genes, circuit)]
+    about = (
+        f"The {seat.name} of generation {generation % stored.played} of {stored.name}, "
+        f"with seed {stored.settings['seed']}, exported by armsrace."
+    )
+    labels = list(named(seat)) if (named := getattr(world, "labels", None)) else []
+    program = Program(about, labels, seat.inputs, actions, list(circuit.memory.values()))
+    if path.suffix.lower() == ".py":
+        content = as_python(program).encode()
+    else:
+        from armsrace_export._onnx import as_onnx  # onnx is slow to import.
+
+        content = as_onnx(program)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error}") from error
+    return path
