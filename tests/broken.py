@@ -66,9 +66,7 @@ class Line:
         return np.maximum(gaps, 0) if self.fault == "lopsided" else abs(gaps)
 
     def policy(self, role, genes, drivers):
-        memory = (
-            genes.arrays["memory"] if self.fault == "memory in genes" else np.zeros(99)
-        )
+        memory = genes.arrays["memory"] if self.fault == "memory in genes" else np.zeros(99)
 
         def act(seen, rows):
             cells = drivers[rows] if self.fault.startswith("memory") else rows

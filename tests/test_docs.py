@@ -22,7 +22,7 @@ def blocks(page, language):
     "code",
     [
         pytest.param(code, id=page.stem)
-        for page in DOCS.glob("*.md")
+        for page in sorted(DOCS.glob("*.md"))
         for code in blocks(page, "python")
     ],
 )
@@ -38,7 +38,14 @@ def test_the_experiment_example():
     assert armsrace.load("example.toml").world.duration == 60
 
 
-@pytest.mark.parametrize("page", ["analysis", "experiments", "frisbee", "studies"])
+@pytest.mark.parametrize(
+    "page",
+    sorted(
+        page.stem
+        for page in DOCS.glob("*.md")
+        if blocks(page, "sh") and page.stem != "architecture"
+    ),
+)
 def test_command_examples(cli, page):
     Path("mine.toml").write_text("".join(blocks(DOCS / f"{page}.md", "toml")))
     for line in "".join(blocks(DOCS / f"{page}.md", "sh")).splitlines():
@@ -51,3 +58,24 @@ def test_every_hook_and_component_is_documented():
     ours = [each for each in armsrace.Registry().entries if each.provider.startswith("armsrace")]
     names = [f"armsrace {each.name}" if each.kind == "command" else each.name for each in ours]
     assert [name for name in hooks + names if f"`{name}" not in manual] == []
+
+
+def test_the_page_of_settings_is_up_to_date():
+    printed = subprocess.check_output([sys.executable, DOCS / "make_settings.py"], text=True)
+    assert printed == (DOCS / "settings.md").read_text(encoding="utf-8")
+
+
+def test_links_lead_somewhere():
+    for page in [*DOCS.glob("*.md"), DOCS.parent / "README.md"]:
+        text = page.read_text(encoding="utf-8")
+        for path, anchor in re.findall(
+            r"(?:\]\(|src=\")(?!http)([\w./-]*)(?:#([\w-]+))?[)\"]", text
+        ):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+                slugs = [
+                    re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+                ]
+                assert anchor in slugs, (page.name, path, anchor)

@@ -45,6 +45,13 @@ def test_a_surviving_champion_is_not_credited_with_its_archive_games():
     assert (appearances.sum(), games.scored[appearances, 0].sum()) == (1 + 8, 1)
 
 
+def test_all_meet_an_opponent_on_one_seed():
+    games = toys.run({"scheduler": "champion-archive"}).games()
+    seeds = games.seeds[games.scored[:, 0]].reshape(16, 6)
+    assert (seeds == seeds[0]).all()
+    assert len(set(seeds[0])) == 6
+
+
 def test_each_opposing_population_has_its_champion_met():
     stored = toys.run({"scheduler": "champion-archive"})
     champions = [row["champion"] for row in stored.table("history")][2:4]

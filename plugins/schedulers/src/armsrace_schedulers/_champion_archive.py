@@ -14,6 +14,7 @@ class ChampionArchive:
 
     A generation has a champion for each population. Generation 0 meets as many random members
     instead, and a fixed role is played by all of its players. A game counts for the member only.
+    All meet an opponent on the same seed, so that luck does not tell them apart.
     """
 
     latest: int = setting(
@@ -36,7 +37,7 @@ class ChampionArchive:
 
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
         opponents = {role: self._opponents(view, role, rng) for role in dict.fromkeys(view.seats)}
-        players, scored = [], []
+        players, scored, deals = [], [], []
         for seat, role in enumerate(view.seats):
             members = view.members(role).ravel()
             pools = [opponents[each] for each in view.seats]
@@ -45,8 +46,9 @@ class ChampionArchive:
             line_ups = np.column_stack([pool.take(turns, mode="wrap") for pool in pools])
             players.append(np.tile(line_ups, (len(members), 1)))
             players[-1][:, seat] = members.repeat(len(turns))
+            deals.append(np.tile(turns, len(members)))
             scored.append(np.broadcast_to(np.arange(len(pools)) == seat, players[-1].shape))
-        yield Matches(np.concatenate(players), np.concatenate(scored))
+        yield Matches(np.concatenate(players), np.concatenate(scored), np.concatenate(deals))
 
     def _opponents(self, view: View, role: Role, rng: np.random.Generator) -> Ints:
         members = view.members(role)
