@@ -22,11 +22,13 @@ from armsrace._meter import Meter
 from armsrace._protocols.executor import Executor
 from armsrace._protocols.fitness import Fitness, SimpleFitness
 from armsrace._protocols.genome import (
+    Annealing,
     Comparing,
     Genome,
     Recombining,
     SimpleGenome,
     SimpleRecombiningGenome,
+    Vectorial,
 )
 from armsrace._protocols.policy import Controller, Policy, Role
 from armsrace._protocols.scheduler import Schedule, Scheduler, SeatLayout, SimpleScheduler, View
@@ -44,6 +46,7 @@ from armsrace._trace import Body, Circle, Polygon, Pose, Trace
 
 __all__ = [
     "NOBODY",
+    "Annealing",
     "ArmsraceError",
     "Arrays",
     "Body",
@@ -102,6 +105,7 @@ __all__ = [
     "Study",
     "Table",
     "Trace",
+    "Vectorial",
     "View",
     "Workers",
     "World",

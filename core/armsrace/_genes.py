@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import attrs
 import numpy as np
 
-from armsrace._arrays import Arrays, Ints
+from armsrace._arrays import Arrays, Floats, Ints
 from armsrace._errors import SettingError
 
 MAX_NUMBERS = 100_000_000
@@ -78,6 +78,18 @@ class GeneBatch:
             {name: array[indices] for name, array in self.arrays.items()},
             {name: shapes[indices] for name, shapes in self.shapes.items()},
         )
+
+    def flattened(self, names: Iterable[str]) -> Floats:
+        """Those arrays end to end, a row for each individual."""
+        return np.hstack([self.arrays[name].reshape(len(self), -1) for name in names])
+
+    def filled(self, names: Iterable[str], vectors: Floats) -> GeneBatch:
+        """The reverse of `flattened`."""
+        arrays, start = dict(self.arrays), 0
+        for name in names:
+            end = start + arrays[name][0].size
+            arrays[name], start = vectors[:, start:end].reshape(arrays[name].shape).copy(), end
+        return GeneBatch(arrays, self.shapes)
 
     def __len__(self) -> int:
         return len(next(iter(self.arrays.values())))

@@ -71,7 +71,7 @@ def test_nothing_passes_through_a_wall(top_speed, start, direction):
 def test_vehicles_collide(top_speed, lead, head_on):
     world = Pursuit(ring_radius=9000, pursuer_speed=top_speed, evader_speed=top_speed)
     with plain_mujoco():
-        physics = Physics(world, 1)
+        physics = Physics(world, np.array([[(-400.0, 0, 0), (400, 0, 0)]]))
         start, gaps = physics.rig["qpos"][0, CALM], []
         # Well clear of the barrier, the evader drives or reverses into the oncoming pursuer.
         reach = top_speed / 50

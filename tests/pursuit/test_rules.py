@@ -18,7 +18,7 @@ from driving import constant, contest
 
 def sense(pursuer, evader):
     """Both seats' sensors in the paper's units and degrees, or None after a catch."""
-    physics = Physics(Pursuit(), 1)
+    physics = Physics(Pursuit(), np.zeros((1, 2, 3)))
     for seat, (x, y, degrees) in enumerate((pursuer, evader)):
         pose = (x / 100, y / 100, math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
         physics.vehicles[["x", "y", "cos", "sin"]][0, seat] = pose

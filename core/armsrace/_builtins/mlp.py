@@ -67,6 +67,12 @@ class Mlp:
                 squares[:, column] += np.square(firsts.arrays[name] - second).sum(axis=(1, 2))
         return 4 * np.sqrt(squares / (self.hidden + role.outputs))
 
+    def vectors(self, role: Role, genes: GeneBatch, /) -> Floats:
+        return genes.flattened(self._layers(role))
+
+    def with_vectors(self, role: Role, genes: GeneBatch, vectors: Floats, /) -> GeneBatch:
+        return genes.filled(self._layers(role), vectors)
+
     def graph(self, role: Role, genes: Genes) -> Graph:
         nodes = np.arange(1, 1 + role.inputs + role.outputs + self.hidden).tolist()
         inputs, outputs = nodes[: role.inputs], nodes[role.inputs : -self.hidden]

@@ -10,7 +10,7 @@ from armsrace._checks.check import CheckError, Subject, require_same, require_su
 from armsrace._engine.local import Local
 from armsrace._errors import SettingError
 from armsrace._genes import GeneBatch
-from armsrace._protocols.genome import Comparing, Recombining
+from armsrace._protocols.genome import Comparing, Recombining, Vectorial
 from armsrace._protocols.policy import Role
 from armsrace._runs.format import pack, unpack, unpack_genes
 
@@ -150,6 +150,16 @@ def measures_distances(subject: Subject) -> None:
             raise CheckError("Distances must be the same both ways, and 0 between equals.")
 
 
+def has_vectors_that_come_back(subject: Subject) -> None:
+    """`vectors` and `with_vectors` take the arrays in different orders."""
+    genome = subject.new()
+    if isinstance(genome, Vectorial):
+        role, genes = _role(genome), _evolved(genome).take(np.zeros(SIZE, np.int64))
+        vectors = np.random.default_rng(0).random(genome.vectors(role, genes).shape)
+        back = genome.vectors(role, genome.with_vectors(role, genes, vectors.copy()))
+        require_same(back, vectors, "Vectors that were put in did not come out again.")
+
+
 def survives_the_trip_to_a_worker(subject: Subject) -> None:
     """it holds something that cannot be pickled, or relies on a global that was set in this
     process."""
@@ -169,5 +179,6 @@ CHECKS = (
     ignores_batch_mates,
     has_genes_that_survive_storage,
     measures_distances,
+    has_vectors_that_come_back,
     survives_the_trip_to_a_worker,
 )

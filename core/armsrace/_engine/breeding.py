@@ -1,7 +1,7 @@
 """Breeding a population on behalf of its selection."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import attrs
 import numpy as np
@@ -12,7 +12,7 @@ from armsrace._errors import blame
 from armsrace._experiment.experiment import Evolving
 from armsrace._games import NOBODY
 from armsrace._genes import GeneBatch
-from armsrace._protocols.genome import Comparing, Recombining
+from armsrace._protocols.genome import Annealing, Comparing, Recombining, Vectorial
 from armsrace._protocols.selection import Brood
 
 LINEAGE_COLUMNS = ("generation", "role", "population", "member", "parent", "other_parent")
@@ -43,12 +43,14 @@ class Nursery:
         next_id: int,
         elders: Population | None = None,
         founders: GeneBatch | None = None,
+        fitness: Floats | None = None,
     ) -> None:
         self.next_id = self._first_id = next_id
         self._plan, self._rng, self._founders = plan, rng, founders
         self._ids = elders.members if elders else np.empty(0, np.int64)
         self._parents = elders.parents if elders else np.empty((0, 2), np.int64)
         self._genes = elders.genes if elders else None
+        self._elders, self._fitness = self._ids, fitness
 
     def create(self, count: int, /) -> Ints:
         plan, founders = self._plan, self._founders
@@ -61,11 +63,41 @@ class Nursery:
         return self._bear(parents, lambda: plan.genome.create(plan.role, count, self._rng))
 
     def mutate(self, parents: ArrayLike, /) -> Ints:
-        plan, found = self._plan, self._find(parents)
+        role, genome, found = self._plan.role, self._plan.genome, self._find(parents)
+        descent = self._descent(found)
+
+        def make() -> GeneBatch:
+            if hasattr(genome, "anneal"):
+                heat = self._temperatures(descent[:, 0])
+                return cast(Annealing, genome).anneal(role, self._take(found), heat, self._rng)
+            return genome.mutate(role, self._take(found), self._rng)
+
+        return self._bear(descent, make)
+
+    def _temperatures(self, parents: Ints) -> Floats:
+        """The share of the population that is fitter, with equals counting half."""
+        if self._fitness is None:
+            return np.full(len(parents), 0.5)
+        ranked, found = np.sort(-self._fitness), positions(self._elders, parents)
+        ahead = sum(ranked.searchsorted(-self._fitness[found], side) for side in ("left", "right"))
+        return np.where(found >= 0, ahead / (2 * len(ranked)), 0.5)
+
+    def vectors(self, ids: ArrayLike, /) -> Floats:
+        genome = self._vectorial()
+        with blame(genome):
+            return genome.vectors(self._plan.role, self._take(self._find(ids)))
+
+    def from_vectors(self, parent: int, vectors: Floats, /) -> Ints:
+        genome, found = self._vectorial(), self._find([parent] * len(vectors))
         return self._bear(
             self._descent(found),
-            lambda: plan.genome.mutate(plan.role, self._take(found), self._rng),
+            lambda: genome.with_vectors(self._plan.role, self._take(found), vectors),
         )
+
+    def _vectorial(self) -> Vectorial:
+        if not isinstance(genome := self._plan.genome, Vectorial):
+            raise TypeError(f"the genome {type(genome).__name__} has no vector view")
+        return genome
 
     def recombine(self, primaries: ArrayLike, others: ArrayLike, /) -> Ints:
         role, genome = self._plan.role, self._plan.genome

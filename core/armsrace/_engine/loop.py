@@ -95,7 +95,7 @@ def _breed(
     children = []
     for number, population in enumerate(populations):
         plan, rng = experiment.evolving[population.role], streams.rng(Purpose.BREED, number)
-        nursery = Nursery(plan, rng, next_id, elders=population)
+        nursery = Nursery(plan, rng, next_id, elders=population, fitness=scored[number].fitness)
         with blame(plan.selection):
             brood = plan.selection.advance(scored[number], nursery, rng)
             children.append(nursery.settle(brood, population.index))

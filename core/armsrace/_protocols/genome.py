@@ -55,6 +55,33 @@ class Comparing(Protocol):
         ...
 
 
+@runtime_checkable
+class Vectorial(Protocol):
+    """A genome whose real numbers can be searched as a vector, while the rest stays as it is."""
+
+    def vectors(self, role: Role, genes: GeneBatch, /) -> Floats:
+        """A row for each individual. All have the same structure."""
+        ...
+
+    def with_vectors(self, role: Role, genes: GeneBatch, vectors: Floats, /) -> GeneBatch:
+        """The individuals, with these in place of their own."""
+        ...
+
+
+@runtime_checkable
+class Annealing(Protocol):
+    """A genome whose mutations are larger for worse parents. This takes the place of `mutate`."""
+
+    def anneal(
+        self, role: Role, parents: GeneBatch, temperatures: Floats, rng: np.random.Generator, /
+    ) -> GeneBatch:
+        """A temperature is the parent's rank, from near 0 for the best to near 1 for the worst.
+
+        It is not fitness, which weak opponents would inflate until mutation froze.
+        """
+        ...
+
+
 class SimpleGenome(ABC):
     """A genome that is written one individual at a time."""
 

@@ -24,6 +24,12 @@ class Breeder(Protocol):
         """How far each of `firsts` (a row) is from each of `seconds` (a column)."""
         ...
 
+    def vectors(self, ids: ArrayLike, /) -> Floats: ...
+
+    def from_vectors(self, parent: int, vectors: Floats, /) -> Ints:
+        """Children that are the parent in everything but their vectors."""
+        ...
+
 
 @attrs.frozen(eq=False)
 class Brood:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from armsrace import ArmsraceError, Floats
 from armsrace_pursuit._model import SIDES, WHEELS, build_spec
+from armsrace_pursuit._physics import obstacles_of
 from armsrace_pursuit._world import METRE, Pursuit
 
 WIDTH, HEIGHT = 720, 528
@@ -42,7 +43,7 @@ def _backend() -> Any:
 
 def _render(backend: Any, world: Pursuit, frames: Sequence[Floats]) -> Iterator[NDArray[np.uint8]]:
     ring = world.ring_radius / METRE
-    model = _dressed(ring, world.barrier_radius / METRE)
+    model = _dressed(world, ring, world.barrier_radius / METRE)
     data, scene, camera = mujoco.MjData(model), mujoco.MjvScene(model, 500), mujoco.MjvCamera()
     camera.lookat[1], camera.distance = -0.17 * ring, 2.25 * ring
     camera.azimuth, camera.elevation = 90, -48
@@ -69,9 +70,9 @@ def _render(backend: Any, world: Pursuit, frames: Sequence[Floats]) -> Iterator[
         gl.free()
 
 
-def _dressed(ring: float, barrier: float) -> Any:
+def _dressed(world: Pursuit, ring: float, barrier: float) -> Any:
     """The contests' model, with colours, a light, and walls that can be seen."""
-    spec = build_spec(2, 0.25, ring, barrier)
+    spec = build_spec(world.pursuers + 1, 0.25, ring, barrier)
     spec.visual.global_.offwidth, spec.visual.global_.offheight = WIDTH, HEIGHT
     spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [0.45] * 3, [0.25] * 3
     spec.visual.headlight.specular, spec.visual.quality.shadowsize = [0] * 3, 4096
@@ -83,7 +84,8 @@ def _dressed(ring: float, barrier: float) -> Any:
     sun.type, sun.specular = mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, [0] * 3
     spec.geom("floor").rgba, spec.geom("barrier").group = (0.97, 0.97, 0.95, 1), 5
     add, kinds = spec.worldbody.add_geom, mujoco.mjtGeom
-    add(type=kinds.mjGEOM_CYLINDER, size=(barrier, 0.5, 0), rgba=_WALL_COLOUR)
+    for x, y, radius in [(0, 0, barrier), *obstacles_of(world)]:
+        add(type=kinds.mjGEOM_CYLINDER, size=(radius, 0.5, 0), pos=(x, y, 0), rgba=_WALL_COLOUR)
     for angle in np.linspace(0, 2 * math.pi, _WALL_PIECES, endpoint=False):
         add(
             type=kinds.mjGEOM_BOX,
@@ -92,7 +94,7 @@ def _dressed(ring: float, barrier: float) -> Any:
             quat=(math.cos(angle / 2), 0, 0, math.sin(angle / 2)),
             rgba=_WALL_COLOUR,
         )
-    for seat, colour in enumerate(_SEAT_COLOURS):
+    for seat, colour in enumerate([_SEAT_COLOURS[0]] * world.pursuers + [_SEAT_COLOURS[1]]):
         for part in (*SIDES, "cab", *WHEELS):
             spec.geom(f"vehicle{seat}/{part}").rgba = (
                 (0.1, 0.1, 0.1, 1) if part in WHEELS else colour

@@ -16,27 +16,50 @@ CORNERS = ("nose", "left_corner", "right_corner")
 STEERING_LAG, STEERING_SHARE = 0.31, 0.75
 TYRE_LAG, TYRE_SHARE = 0.43, 0.7
 
+Obstacles = tuple[tuple[float, ...], ...]
+"""Each one's x, y and radius, in metres."""
+
 
 def _read(name: str) -> Any:
     return mujoco.MjSpec.from_string(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
 @functools.lru_cache(maxsize=32)
-def build_model(vehicles: int, step: float, ring: float, barrier: float, haste: int = 1) -> Any:
+def build_model(
+    vehicles: int,
+    step: float,
+    ring: float,
+    barrier: float,
+    haste: int = 1,
+    obstacles: Obstacles = (),
+) -> Any:
     """The arena, with walls of these radii in metres, and this many vehicles at its centre.
 
     Collisions are `haste` times as quick, so that faster vehicles sink in no deeper.
     """
-    return build_spec(vehicles, step, ring, barrier, haste).compile()
+    return build_spec(vehicles, step, ring, barrier, haste, obstacles).compile()
 
 
-def build_spec(vehicles: int, step: float, ring: float, barrier: float, haste: int = 1) -> Any:
+def build_spec(
+    vehicles: int,
+    step: float,
+    ring: float,
+    barrier: float,
+    haste: int = 1,
+    obstacles: Obstacles = (),
+) -> Any:
     spec = _read("arena.xml")
     spec.option.timestep = step
     spec.geom("barrier").size[0] = barrier
     spec.default.tendon.solref_limit[0] /= haste
     for kind in ("bump", "crash"):
         spec.find_default(kind).pair.solref[0] /= haste
+
+    pillars = ["barrier", *(f"obstacle{number}" for number in range(len(obstacles)))]
+    for name, (x, y, radius) in zip(pillars[1:], obstacles, strict=True):
+        spec.worldbody.add_geom(
+            name=name, type=spec.geom("barrier").type, size=(radius, 2, 0), pos=(x, y, 0)
+        )
 
     def pair(kind: str, first: str, second: str) -> Any:
         return spec.add_pair(spec.find_default(kind), geomname1=first, geomname2=second)
@@ -52,8 +75,8 @@ def build_spec(vehicles: int, step: float, ring: float, barrier: float, haste: i
             pair("tyre", "floor", prefix + wheel).solreffriction = (TYRE_LAG - TYRE_SHARE * step, 1)
         for part in (*SIDES, "cab"):
             pair("skid", "floor", prefix + part)
-        for side in SIDES:
-            pair("bump", "barrier", prefix + side)
+        for pillar, side in itertools.product(pillars, SIDES):
+            pair("bump", pillar, prefix + side)
         # A frictionless ring limits each corner's distance from the centre, as a slack tether
         # does. That is exactly round, cannot be passed through, and needs no collision test.
         for corner in CORNERS:

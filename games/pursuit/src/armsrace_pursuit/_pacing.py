@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from armsrace import Bools, Floats, Ints, kernel
+from armsrace_pursuit._world import MAX_OBSTACLES
 
 compiled, inlined = kernel(numba.njit), kernel(numba.njit, inline="always")
 
 CONTROL_STEP = 0.25
 
 PACES = ((1, 1), (1, 2), (1, 4), (1, 16), (2, 4))
-"""The vehicles in one simulation, and its steps for each control step."""
+"""The vehicles in one simulation, where 2 stands for all, and its steps for each control step."""
 CALM, STRAINED, VIOLENT, TIPPING, TOGETHER = range(5)
 RESTING = -1
 
@@ -44,6 +45,9 @@ RIG = np.dtype(
     [
         *((name, float) for name in ("ring", "barrier", "lock")),
         ("top_speeds", float, 2),
+        ("obstacles", float, (MAX_OBSTACLES, 3)),  # x, y and radius
+        ("obstacle_count", np.int64),
+        ("vehicles", np.int64),  # in a contest: the pursuers, and then the evader
         ("always_together", bool),
         # For each pace, where these fields start in a row of its batch's state.
         *((name, np.int64, len(PACES)) for name in STATE_FIELDS),
@@ -101,15 +105,19 @@ def _pace(vehicle: Any, wheel: float, steer: float, rig: Any) -> int:
     if turn > _TURNS[0] or swerve > _SWERVES[0]:
         return STRAINED
     driving = max(abs(velocity[6]), abs(velocity[7]), abs(velocity[9])) > _SLIPPING
-    return STRAINED if driving & _reaches_wall(vehicle, rig.ring, rig.barrier) else CALM
+    blocked = _reaches_wall(vehicle, 0.0, 0.0, rig.ring, rig.barrier)
+    for i in range(rig.obstacle_count):
+        pillar = rig.obstacles[i]
+        blocked |= _reaches_wall(vehicle, pillar[0], pillar[1], math.inf, pillar[2])
+    return STRAINED if driving & blocked else CALM
 
 
 @inlined
-def _reaches_wall(vehicle: Any, ring: float, barrier: float) -> bool:
-    """Whether the vehicle will be at a wall by the next control step."""
-    x = vehicle.x + CONTROL_STEP * vehicle.qvel[0]
-    y = vehicle.y + CONTROL_STEP * vehicle.qvel[1]
-    # The centre of the ring, as the vehicle sees it.
+def _reaches_wall(vehicle: Any, at_x: float, at_y: float, ring: float, barrier: float) -> bool:
+    """Whether the vehicle will be at a wall round this point by the next control step."""
+    x = vehicle.x + CONTROL_STEP * vehicle.qvel[0] - at_x
+    y = vehicle.y + CONTROL_STEP * vehicle.qvel[1] - at_y
+    # The centre of the walls, as the vehicle sees it.
     ahead, aside = -(x * vehicle.cos + y * vehicle.sin), abs(x * vehicle.sin - y * vehicle.cos)
     nose = (ahead - _HALF_LENGTH) ** 2 + aside**2
     corner = (ahead + _HALF_LENGTH) ** 2 + (aside + _HALF_WIDTH) ** 2
@@ -131,26 +139,29 @@ def dispatch(
 ) -> int:
     """Command these contests' vehicles, and mark the simulations that are to step as `active`.
 
-    Returns a bit for each pace that has any.
+    `first_actions` goes pursuer by pursuer. Returns a bit for each pace that has any.
     """
     rig, paces = rigs[0], 0
     active[:] = False
     for k in range(len(rows)):
         row = rows[k]
-        first, second = vehicles[row, 0], vehicles[row, 1]
-        reach = 2 * (_RADIUS + _CLEARANCE) + CONTROL_STEP * (_speed(first) + _speed(second))
-        near = (first.x - second.x) ** 2 + (first.y - second.y) ** 2 < reach**2
-        for seat in range(2):
-            vehicle = vehicles[row, seat]
-            wheel = (second_actions[k, 0] if seat else first_actions[k, 0]) * rig.top_speeds[seat]
-            steer = (second_actions[k, 1] if seat else first_actions[k, 1]) * rig.lock
+        near = False
+        for seat in range(rig.vehicles):
+            for other in range(seat):
+                first, second = vehicles[row, other], vehicles[row, seat]
+                reach = 2 * (_RADIUS + _CLEARANCE) + CONTROL_STEP * (_speed(first) + _speed(second))
+                near |= (first.x - second.x) ** 2 + (first.y - second.y) ** 2 < reach**2
+        for seat in range(rig.vehicles):
+            vehicle, evades = vehicles[row, seat], seat == rig.vehicles - 1
+            action = second_actions[k] if evades else first_actions[seat * len(rows) + k]
+            wheel, steer = action[0] * rig.top_speeds[int(evades)], action[1] * rig.lock
             pace = TOGETHER if near or rig.always_together else _pace(vehicle, wheel, steer, rig)
             if pace == RESTING:
                 continue
             if pace != vehicle.pace:
                 _move(states, rigs, row, seat, vehicle.pace, pace)
             vehicle.pace, vehicle.wheel_command, vehicle.steer_command = pace, wheel, steer
-            slot, nth = _place(row, seat, pace)
+            slot, nth = _place(row, seat, pace, vehicles.shape[1])
             ctrl = _field(states, pace, slot, rig.ctrl[pace], nth, _CONTROLS)
             ctrl[0] = ctrl[1] = ctrl[2] = wheel
             ctrl[3] = steer
@@ -166,10 +177,10 @@ def collect(
     """Bring these contests' vehicles up to date with their simulations."""
     rig = rigs[0]
     for row in rows:
-        for seat in range(2):
+        for seat in range(vehicles.shape[1]):
             vehicle = vehicles[row, seat]
             pace = vehicle.pace
-            slot, nth = _place(row, seat, pace)
+            slot, nth = _place(row, seat, pace, vehicles.shape[1])
             qvel = _field(states, pace, slot, rig.qvel[pace], nth, _VELOCITIES)
             change = motion = 0.0
             for i in range(_VELOCITIES):
@@ -196,17 +207,17 @@ def copy_positions(
     vehicles: NDArray[Any], rigs: NDArray[Any], row: int, states: tuple[Floats, ...], into: Floats
 ) -> None:
     """A contest's joint positions, a row for each vehicle."""
-    for seat in range(2):
+    for seat in range(vehicles.shape[1]):
         pace = vehicles[row, seat].pace
-        slot, nth = _place(row, seat, pace)
+        slot, nth = _place(row, seat, pace, vehicles.shape[1])
         for i, value in enumerate(_field(states, pace, slot, rigs[0].qpos[pace], nth, POSITIONS)):
             into[seat, i] = value
 
 
 @inlined
-def _place(row: int, seat: int, pace: int) -> tuple[int, int]:
+def _place(row: int, seat: int, pace: int, vehicles: int) -> tuple[int, int]:
     """A vehicle's simulation in the batch of a pace, and which of its vehicles it is."""
-    return (row, seat) if pace == TOGETHER else (2 * row + seat, 0)
+    return (row, seat) if pace == TOGETHER else (vehicles * row + seat, 0)
 
 
 @inlined
@@ -222,8 +233,8 @@ def _move(
     states: tuple[Floats, ...], rigs: NDArray[Any], row: int, seat: int, old: int, new: int
 ) -> None:
     rig = rigs[0]
-    old_slot, old_nth = _place(row, seat, old)
-    new_slot, new_nth = _place(row, seat, new)
+    old_slot, old_nth = _place(row, seat, old, rig.vehicles)
+    new_slot, new_nth = _place(row, seat, new, rig.vehicles)
     fields = ((rig.qpos, POSITIONS), (rig.qvel, _VELOCITIES), (rig.warmstart, _VELOCITIES))
     for starts, size in fields:
         source = _field(states, old, old_slot, starts[old], old_nth, size)

@@ -9,7 +9,7 @@ import numpy as np
 from mujoco.batch import Batch, SimulationError
 
 from armsrace import Bools, Floats, Ints
-from armsrace_pursuit._model import build_model
+from armsrace_pursuit._model import Obstacles, build_model
 from armsrace_pursuit._pacing import (
     CALM,
     CONTROL_STEP,
@@ -33,23 +33,33 @@ _CALLBACKS = (
 
 
 class Physics:
-    """The vehicles of a batch of contests, in SI units. They start on the x axis, facing +x."""
+    """The vehicles of a batch of contests, in SI units."""
 
-    def __init__(self, world: Pursuit, contests: int) -> None:
+    def __init__(self, world: Pursuit, starts: Floats) -> None:
+        """`starts` has each vehicle's pose by contest, in the paper's units."""
+        contests, vehicles, _ = starts.shape
+        obstacles = obstacles_of(world)
         ring, barrier = world.ring_radius / METRE, world.barrier_radius / METRE
         speeds = (world.pursuer_speed, world.evader_speed)
         haste = math.ceil(max(speeds) / _PAPER_TOP_SPEED)
         self._substeps = [world.substeps or steps * haste for _, steps in PACES]
         self._batches = [
             Batch(
-                build_model(size, CONTROL_STEP / steps, ring, barrier, haste),
-                2 * contests // size,
+                build_model(
+                    1 if size == 1 else vehicles,
+                    CONTROL_STEP / steps,
+                    ring,
+                    barrier,
+                    haste,
+                    obstacles,
+                ),
+                contests * (vehicles if size == 1 else 1),
                 nthread=1,
             )
             for (size, _), steps in zip(PACES, self._substeps, strict=True)
         ]
         self._states = tuple(batch.state for batch in self._batches)
-        self._active = np.zeros((len(PACES), 2 * contests), np.bool_)
+        self._active = np.zeros((len(PACES), vehicles * contests), np.bool_)
         self._masks = [
             mask[: each.nsim] for mask, each in zip(self._active, self._batches, strict=True)
         ]
@@ -57,14 +67,17 @@ class Physics:
         self.rig = np.zeros(1, RIG)
         self.rig["ring"], self.rig["barrier"] = ring, barrier
         self.rig["lock"], self.rig["top_speeds"] = np.radians(world.max_steer), np.radians(speeds)
+        self.rig["vehicles"], self.rig["obstacle_count"] = vehicles, len(obstacles)
+        self.rig["obstacles"][0, : len(obstacles)] = np.reshape(obstacles, (-1, 3))
         self.rig["always_together"] = world.substeps is not None
         for name in STATE_FIELDS:  # A state holds its fields in the order of their bits.
             earlier = int(getattr(mujoco.mjtState, f"mjSTATE_{name.upper()}")) - 1
             self.rig[name] = [mujoco.mj_stateSize(each.model, earlier) for each in self._batches]
 
-        self.vehicles = np.zeros((contests, 2), VEHICLE)
-        xs = np.tile((-1, 1), contests) * world.start_radius / METRE
-        self._states[CALM][:, self.rig["qpos"][0, CALM]] = xs
+        self.vehicles = np.zeros((contests, vehicles), VEHICLE)
+        qpos, poses = self._states[CALM][:, self.rig["qpos"][0, CALM] :], starts.reshape(-1, 3)
+        qpos[:, :2] = poses[:, :2] / METRE
+        qpos[:, 3], qpos[:, 6] = np.cos(poses[:, 2] / 2), np.sin(poses[:, 2] / 2)
         collect(self.vehicles, self.rig, np.arange(contests), self._states)
         self.vehicles["settled"] = False
 
@@ -81,8 +94,8 @@ class Physics:
         collect(vehicles, rig, rows, states)
 
     def positions(self, row: int) -> Floats:
-        """A contest's joint positions, as a model of both vehicles has them."""
-        positions = np.empty((2, POSITIONS))
+        """A contest's joint positions, as a model of all its vehicles has them."""
+        positions = np.empty((self.vehicles.shape[1], POSITIONS))
         copy_positions(self.vehicles, self.rig, row, self._states, positions)
         return positions.ravel()
 
@@ -91,6 +104,10 @@ class Physics:
         contests = len(self.vehicles)
         warnings = [batch.warning[:, :, 1].reshape(contests, -1) for batch in self._batches]
         return np.asarray(np.hstack([self.vehicles["diverged"], *warnings]).any(axis=1))
+
+
+def obstacles_of(world: Pursuit) -> Obstacles:
+    return tuple(tuple(each / METRE for each in obstacle) for obstacle in world.obstacles)
 
 
 @contextmanager

@@ -39,37 +39,55 @@ def judge(
 ) -> int:
     """Update the tallies, and count the contests that go on. Fill in their rows and sensors.
 
-    `scale` is the size of the catch triangles.
+    `scale` is the size of the catch triangles. The evader senses the nearest pursuer.
     """
     rig, count = rigs[0], 0
     per_radius = 1 / rig.ring
     for row in rows:
-        pursuer, evader, tally = vehicles[row, 0], vehicles[row, 1], tallies[row]
-        if pursuer.diverged or evader.diverged:
+        last, tally = rig.vehicles - 1, tallies[row]
+        evader, nearest, least = vehicles[row, last], 0, math.inf
+        diverged, caught = evader.diverged, False
+        for seat in range(last):
+            pursuer = vehicles[row, seat]
+            distance = _distance(pursuer, evader)
+            if distance < least:
+                nearest, least = seat, distance
+            diverged |= pursuer.diverged
+            caught |= distance <= 2 * scale * _CIRCUMRADIUS and not (
+                _separates(pursuer, evader, scale) or _separates(evader, pursuer, scale)
+            )
+        if diverged:
             continue
-        distance = math.sqrt((pursuer.x - evader.x) ** 2 + (pursuer.y - evader.y) ** 2)
-        tally.closest, tally.farthest = min(tally.closest, distance), max(tally.farthest, distance)
-        tally.tipped[0] |= pursuer.upright < _TIPPED
-        tally.tipped[1] |= evader.upright < _TIPPED
-        if distance <= 2 * scale * _CIRCUMRADIUS and not (
-            _separates(pursuer, evader, scale) or _separates(evader, pursuer, scale)
-        ):
+        tally.closest, tally.farthest = min(tally.closest, least), max(tally.farthest, least)
+        for seat in range(last + 1):
+            tally.tipped[int(seat == last)] |= vehicles[row, seat].upright < _TIPPED
+        if caught:
             tally.catch_time = time
             continue
-        for seat in range(2):
-            own, other = vehicles[row, seat], vehicles[row, 1 - seat]
+        for seat in range(last + 1):
+            own, other = vehicles[row, seat], vehicles[row, nearest if seat == last else last]
+            distance = _distance(own, other)
             ahead, left = _as_seen_by(own, other.x, other.y)
-            observations[seat, count, 0] = own.wheel / rig.top_speeds[seat]
+            observations[seat, count, 0] = own.wheel / rig.top_speeds[int(seat == last)]
             observations[seat, count, 1] = own.steer / rig.lock
             observations[seat, count, 2] = _bearing(ahead, left, distance)
             observations[seat, count, 3] = distance * per_radius - 1
             ahead, left = _as_seen_by(own, 0.0, 0.0)
             for ray in range(len(_RAYS)):
                 wall = _wall_distance(ahead, left, _RAYS[ray], rig.ring, rig.barrier)
+                for i in range(rig.obstacle_count):
+                    pillar = rig.obstacles[i]
+                    x, y = _as_seen_by(own, pillar[0], pillar[1])
+                    wall = min(wall, _wall_distance(x, y, _RAYS[ray], math.inf, pillar[2]))
                 observations[seat, count, 4 + ray] = wall * per_radius - 1
         remaining[count] = row
         count += 1
     return count
+
+
+@inlined
+def _distance(first: Any, second: Any) -> float:
+    return math.sqrt((first.x - second.x) ** 2 + (first.y - second.y) ** 2)
 
 
 @inlined

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from armsrace import Outcomes, Policy, Role, Script, Seeds, SettingError, Trace, setting
 from armsrace_pursuit._scripts import CHASE, FLEE, Driver
+from armsrace_pursuit._starts import ROOM, is_clear, starting_poses, usual_places
 
 METRE = 100  # of the paper's units
 _LENGTH = 150  # of a vehicle
-_ROOM = 100  # What a vehicle needs between its centre and a wall.
+MAX_OBSTACLES = 8
 
 
 @attrs.frozen
@@ -38,6 +39,13 @@ class Pursuit:
     catch_scale: float = setting(
         1.3, "The catch triangles' size, as a multiple of the vehicle's", minimum=0.01, maximum=10
     )
+    pursuers: int = setting(
+        1, "Copies of one pursuer, any of which may catch", minimum=1, maximum=4
+    )
+    obstacles: tuple[tuple[float, float, float], ...] = setting(
+        (), "Up to 8 more barriers: x, y, radius"
+    )
+    random_start: bool = setting(False, "Whether the seed draws each vehicle's place and heading")
     substeps: int | None = setting(
         None,
         "Physics steps for each control step: 125 gives 2 ms. Left out, as few as are needed",
@@ -52,11 +60,11 @@ class Pursuit:
         if self.duration % 0.25:
             nearest = round(self.duration * 4) / 4
             raise SettingError("duration", f"must be a multiple of 0.25, such as {nearest}")
-        low, high = self.barrier_radius + _ROOM, self.ring_radius - _ROOM
+        low, high = self.barrier_radius + ROOM, self.ring_radius - ROOM
         if low > high:
             raise SettingError(
                 "ring_radius",
-                f"must be at least {low + _ROOM:g}, to leave room round the barrier, "
+                f"must be at least {low + ROOM:g}, to leave room round the barrier, "
                 f"not {self.ring_radius:g}",
             )
         if not low <= self.start_radius <= high:
@@ -72,6 +80,20 @@ class Pursuit:
                 f"must be under {2 * self.start_radius / _LENGTH:.3g}, or the evader is caught "
                 f"where it starts, not {self.catch_scale:g}",
             )
+
+        if len(self.obstacles) > MAX_OBSTACLES or any(each[2] < 25 for each in self.obstacles):
+            raise SettingError(
+                "obstacles", f"at most {MAX_OBSTACLES}, each with a radius from 25 up"
+            )
+        if self.random_start:
+            starting_poses(self, np.zeros(1, np.uint64))
+        elif blocked := [place for place in usual_places(self) if not is_clear(self, place)]:
+            key = "obstacles" if self.obstacles else "pursuers"
+            raise SettingError(key, f"the start at {blocked[0]} must be {ROOM} clear of every wall")
+
+    @property
+    def copies(self) -> Sequence[int]:
+        return (self.pursuers, 1)
 
     @property
     def scripts(self) -> Mapping[str, Script]:
@@ -94,4 +116,4 @@ class Pursuit:
     ) -> Outcomes:
         from armsrace_pursuit._contests import play  # MuJoCo and numba are slow to import.
 
-        return play(self, policies, len(seeds), trace)
+        return play(self, policies, starting_poses(self, seeds), trace)

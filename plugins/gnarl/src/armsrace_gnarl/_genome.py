@@ -7,6 +7,7 @@ values, so the other genes describe the rest: `weights[j, i]` leads from unit `j
 
 import math
 from collections.abc import Sequence
+from typing import Literal
 
 import attrs
 import numpy as np
@@ -27,12 +28,14 @@ from armsrace import (
     limit_genes,
     setting,
 )
+from armsrace_gnarl._angeline import vary
 from armsrace_gnarl._wiring import wire
 
 FUNCTIONS = ("identity", "sin", "atan", "exp", "sigmoid")
 """What the values of the gene `function` stand for."""
 
 _REAL_VECTORS = ("input_bias", "output_bias", "time_constant")
+_SEARCHED = ("weights", "input_bias", "output_bias")  # Every link is then in use.
 _DISCRETE_VECTORS = ("function", "stepping")
 
 
@@ -54,6 +57,14 @@ class Gnarl:
         3, "The most links that one mutation adds or deletes", minimum=1, maximum=10_000
     )
     recombine_weights: float = chance(0.6, "a recombination blends the weights")
+    operators: Literal["hornby", "angeline"] = setting(
+        "hornby",
+        "Those above, or GNARL's own, which scale with the parent's rank and vary the size",
+    )
+    heat: float = setting(0.5, "angeline: a weight's largest deviation", minimum=0, maximum=100)
+    max_nodes: int = setting(
+        2, "angeline: the most units to add, and to remove", minimum=0, maximum=1000
+    )
     bound: float = setting(20.0, "The largest size of an activation", minimum=1, maximum=1e6)
 
     def __attrs_post_init__(self) -> None:
@@ -90,6 +101,15 @@ class Gnarl:
         )
 
     def mutate(self, role: Role, parents: GeneBatch, rng: np.random.Generator, /) -> GeneBatch:
+        return self.anneal(role, parents, np.full(len(parents), 0.5), rng)
+
+    def anneal(
+        self, role: Role, parents: GeneBatch, temperatures: Floats, rng: np.random.Generator, /
+    ) -> GeneBatch:
+        if self.operators == "angeline":
+            for child, temperature in zip(parents, temperatures.tolist(), strict=True):
+                vary(role, child, temperature, self.heat, self.max_nodes, self.max_toggles, rng)
+            return parents
         for child, draw in zip(parents, rng.random(len(parents)).tolist(), strict=True):
             if draw < self.mutate_weights:
                 self._perturb_weights(child["weights"], rng)
@@ -136,6 +156,12 @@ class Gnarl:
         sums = [np.abs(weights - second).sum(axis=(1, 2)) for second in seconds.arrays["weights"]]
         distances: Floats = np.column_stack(sums) / weights.shape[2]
         return distances
+
+    def vectors(self, role: Role, genes: GeneBatch, /) -> Floats:
+        return genes.flattened(_SEARCHED)
+
+    def with_vectors(self, role: Role, genes: GeneBatch, vectors: Floats, /) -> GeneBatch:
+        return genes.filled(_SEARCHED, vectors)
 
     def traits(self, role: Role, genes: GeneBatch) -> Arrays:
         return {"links": np.count_nonzero(genes.arrays["weights"], axis=(1, 2)).astype(np.int32)}

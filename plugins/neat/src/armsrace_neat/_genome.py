@@ -117,6 +117,12 @@ class Neat:
             _operators.compare(rows, columns, keys, *scales, parts[-1])
         return parts[0] if len(parts) == 1 else np.hstack(parts)
 
+    def vectors(self, role: Role, genes: GeneBatch, /) -> Floats:
+        return Links.of(genes).weight
+
+    def with_vectors(self, role: Role, genes: GeneBatch, vectors: Floats, /) -> GeneBatch:
+        return Links.of(genes)._replace(weight=vectors.copy()).genes()
+
     def traits(self, role: Role, genes: GeneBatch) -> Arrays:
         """The numbers of hidden nodes and of enabled links."""
         targets = np.count_nonzero(np.diff(genes.arrays["target"], prepend=0) > 0, axis=1)
