@@ -30,6 +30,10 @@ class Duel:
             seen = np.random.default_rng(seeds[0]).random(seen.shape)
         seen[:, 1] = {"stuck sensor": 1, "infinite sensor": np.inf}.get(fault, seen[:, 1])
         scores = np.hstack([policy(seen, rows) for policy in policies]) + taint(fault)
+        if fault == "stale":
+            policies[0](seen, rows)
+        if fault == "typo":
+            scores.sortt()
         self._played.append(1)
         scores += {
             "nan": np.nan,

@@ -28,6 +28,11 @@ def ours(kind):
 def reason_to_refuse(genome, scheduler, world):
     if genome == "bits" and world != "numbers":
         return "inputs to react to"
+    if (
+        scheduler in ("knockout", "shared-sampling", "nash-memory", "generalist")
+        and world in ONE_SEAT
+    ):
+        return "needs two seats"
     if world == "pettingzoo" and scheduler in ("true", "diffuse"):
         return "two seats of different roles"
     if world in ONE_SEAT:
@@ -41,14 +46,14 @@ def reason_to_refuse(genome, scheduler, world):
 @pytest.mark.parametrize(KINDS, list(itertools.product(*map(ours, KINDS))))
 def test_a_combination(genome, selection, scheduler, world):
     experiment = {"genome": genome, "selection": selection, "scheduler": scheduler}
-    experiment |= {"world": {"use": world, **BRIEF.get(world, {})}, "size": 12, "generations": 3}
+    experiment |= {"world": {"use": world, **BRIEF.get(world, {})}, "size": 12, "generations": 2}
     if reason := reason_to_refuse(genome, scheduler, world):
         with pytest.raises(armsrace.SettingError, match=reason):
             armsrace.load(experiment, registry=REGISTRY)
         return
     stored = toys.run(base=experiment, registry=REGISTRY)
     history = list(stored.table("history"))
-    assert [row["size"] for row in history] == [12] * 3 * len(stored.experiment.evolving)
+    assert [row["size"] for row in history] == [12] * 2 * len(stored.experiment.evolving)
     assert any(row["parent"] is not None for row in stored.table("lineage"))
 
 

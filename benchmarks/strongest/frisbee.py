@@ -18,7 +18,9 @@ def against_the_cuts(defender: Player | str) -> tuple[float, float, float, float
     """The widest last gap, the mean distance, and the defender's and the cutter's stalls."""
     traces = [Trace() for _ in CUTS]
     games = armsrace.play(Frisbee(), [(cut, defender) for cut in CUTS], traces=traces)
-    ends = [np.linalg.norm((each.path("cutter") - each.path("defender"))[-1, :2]) for each in traces]
+    ends = [
+        np.linalg.norm((each.path("cutter") - each.path("defender"))[-1, :2]) for each in traces
+    ]
     return max(ends), games.measures["distance"].mean(), *games.measures["stalls"].sum(axis=0)[::-1]
 
 
@@ -33,7 +35,9 @@ if __name__ == "__main__":
         with scratch_run("frisbee/strongest", {"seed": seed}, workers=None) as run:
             seconds.append(time.perf_counter() - start)
             found = against_the_cuts(run.champion("defender"))
-        print(f"Seed {seed}: last gap, mean distance, its stalls, the cutter's:", np.round(found, 2))
+        print(
+            f"Seed {seed}: last gap, mean distance, its stalls, the cutter's:", np.round(found, 2)
+        )
         passed += guards(found)
     report("A defender that stands still: mean distance", against_the_cuts("still")[1])
     held = [

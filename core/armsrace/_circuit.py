@@ -39,6 +39,9 @@ class Signal:
 
     __radd__, __rmul__ = __add__, __mul__
 
+    def __neg__(self) -> Signal:
+        return self * -1
+
     def __rsub__(self, other: float) -> Signal:
         return Signal.of(other) - self
 

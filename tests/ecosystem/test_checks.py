@@ -38,6 +38,7 @@ def test_our_components(check):
         ("Duel", "shape", "gives_sound_outcomes"),
         ("Duel", "infinite sensor", "has_finite_sensors"),
         ("Duel", "stuck sensor", "has_sensors_that_change"),
+        ("Duel", "stale", "has_sensors_that_change"),
         ("Duel", "global random", "is_deterministic"),
         ("Duel", "counter", "carries_no_state"),
         ("Duel", "shared random", "ignores_batch_mates"),
@@ -92,3 +93,7 @@ def test_the_command_names_each_check(cli):
 )
 def test_bad_input_exits_2(cli, words):
     assert cli("check", *words).exit_code == 2
+
+
+def test_a_crash_is_shown_once_with_its_line(cli):
+    assert cli("check", "broken:Duel", "--set", "fault=typo").stdout.count("scores.sortt()") == 1

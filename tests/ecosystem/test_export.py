@@ -1,11 +1,13 @@
 import runpy
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import onnxruntime
 import pytest
 
+import armsrace
 import toys
 from armsrace_export import export
 from benchmarks.ecosystem.exports import errors
@@ -69,3 +71,12 @@ def test_bad_input_exits_2(cli, words, message):
     run = toys.run({"roles.chaser.genome": "toys:Growing"})
     result = cli("export", run.path, "--out", "x.py", *words)
     assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_a_wrong_wire_is_not_exported():
+    run = toys.run()
+    with (
+        mock.patch("armsrace.Signal.tanh", lambda signal: signal),
+        pytest.raises(armsrace.PluginError, match="where it plays"),
+    ):
+        export(run, "x.py", role="runner")

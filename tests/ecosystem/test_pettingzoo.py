@@ -81,6 +81,11 @@ def test_turns_masks_and_the_last_reward():
     assert (games.scores.tolist(), len(first), len(second)) == ([[1, -1]], 4, 3)
 
 
+def test_a_game_that_is_cut_short_pays_everyone():
+    games, _ = game(PettingZoo("classic/rps-v2", max_steps=2), [0, 1, 0], [1, 0, 0])
+    assert games.scores.tolist() == [[1, -1]]
+
+
 def test_random_players_win_as_often_as_is_known():
     games = armsrace.play(PettingZoo(TIC_TAC_TOE), [("random", "random")] * 1500)
     assert games.won.mean(axis=0) == pytest.approx([0.585, 0.288], abs=0.04)

@@ -1,7 +1,9 @@
 """One named property of one component."""
 
 import inspect
+import traceback
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -46,12 +48,34 @@ class Check:
     def __call__(self) -> None:
         try:
             self.test(self.subject)
-        except CheckError as error:
+        except Exception as error:
+            if place := _own_line(error):  # It crashed, which is not what this check looks for.
+                raise CheckError(f"{_told(error)}\nProbable cause: {place}") from error
+            if not isinstance(error, CheckError):
+                raise CheckError(f"It could not be checked: {_told(error)}") from error
             cause = " ".join(str(inspect.getdoc(self.test)).split())
             raise CheckError(f"{error}\nProbable cause: {cause}") from error.__cause__
-        except Exception as error:
-            told = str(error) if isinstance(error, ArmsraceError) else repr(error)
-            raise CheckError(f"It could not be checked: {told}") from error
+
+
+def _told(error: Exception) -> str:
+    return str(error) if isinstance(error, ArmsraceError) else repr(error)
+
+
+def _own_line(error: BaseException) -> str | None:
+    """Where the first exception was raised, if that was outside the core and not in NumPy."""
+    while error.__cause__:
+        error = error.__cause__
+    frames = traceback.extract_tb(error.__traceback__)
+    outside = [
+        each for each in frames if not Path(each.filename).is_relative_to(Path(np.__file__).parent)
+    ]
+    if (
+        not outside
+        or Path(outside[-1].filename).is_relative_to(Path(__file__).parents[1])
+        or not outside[-1].line
+    ):
+        return None
+    return f"line {outside[-1].lineno} of {outside[-1].filename}: {outside[-1].line}"
 
 
 def require_same(first: Any, second: Any, complaint: str) -> None:
@@ -67,4 +91,4 @@ def require_success(action: Callable[[], object]) -> None:
     try:
         action()
     except Exception as error:
-        raise CheckError(str(error) if isinstance(error, ArmsraceError) else repr(error)) from error
+        raise CheckError(_told(error)) from error

@@ -20,7 +20,7 @@ _EVERY = range(SIZE)
 
 def _role(genome: Any) -> Role:
     """One with inputs, unless the genome refuses that."""
-    role = Role("player", inputs=3, outputs=2)
+    role = Role("player", inputs=7, outputs=3)
     try:
         getattr(genome, "check", lambda *_: None)(role, SIZE)
     except SettingError:

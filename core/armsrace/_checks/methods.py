@@ -119,8 +119,8 @@ def _run_everywhere(subject: Subject) -> None:
 
 
 def keeps_the_size_exact(subject: Subject) -> None:
-    """shares are rounded one by one, or it takes fitness to be positive, or to differ. Refuse a
-    size that cannot work in `check(size, genome)`."""
+    """it gives places and not ids, shares are rounded one by one, or it takes fitness to be
+    positive, or to differ. Refuse a size that cannot work in `check(size, genome)`."""
     _run_everywhere(subject)
 
 

@@ -50,21 +50,31 @@ class _Spy:
 
     genome: Any
     seen: dict[Role, list[Floats]] = attrs.field(factory=lambda: defaultdict(list))
+    changed: dict[Role, list[bool]] = attrs.field(factory=lambda: defaultdict(list))
+    """Whether each step's observations differ from those that its rows had before."""
 
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints) -> Policy:
-        policy = self.genome.policy(role, genes, drivers)
+        policy, before = self.genome.policy(role, genes, drivers), dict[int, bytes]()
 
         def act(observations: Floats, rows: Ints) -> Floats:
             self.seen[role].append(np.array([observations.min(axis=0), observations.max(axis=0)]))
+            now = dict(zip(rows.tolist(), map(np.ndarray.tobytes, observations), strict=True))
+            self.changed[role] += [before[row] != now[row] for row in now if row in before]
+            before.update(now)
             return np.asarray(policy(observations, rows))
 
         return act
 
+    def ranges(self) -> dict[Role, Floats]:
+        with np.errstate(invalid="ignore"):
+            return {role: np.ptp(np.concatenate(seen), axis=0) for role, seen in self.seen.items()}
 
-def _sensor_ranges(subject: Subject) -> dict[Role, Floats]:
+
+def _spied(subject: Subject) -> _Spy:
     spy = _Spy(build(subject.registry, "genome", "mlp", "genome"))
-    _outcomes(subject, subject.new(), _EVERY, spy)
-    return {role: np.ptp(np.concatenate(seen), axis=0) for role, seen in spy.seen.items()}
+    with np.errstate(invalid="ignore"):
+        _outcomes(subject, subject.new(), _EVERY, spy)
+    return spy
 
 
 def gives_sound_outcomes(subject: Subject) -> None:
@@ -74,19 +84,22 @@ def gives_sound_outcomes(subject: Subject) -> None:
 
 def has_finite_sensors(subject: Subject) -> None:
     """a division by zero, or an infinite distance to something that is not there."""
-    with np.errstate(invalid="ignore"):
-        for role, ranges in _sensor_ranges(subject).items():
-            if len(faulty := np.flatnonzero(~np.isfinite(ranges))):
-                raise CheckError(f"The {role.name}'s inputs {faulty.tolist()} were not finite.")
+    for role, ranges in _spied(subject).ranges().items():
+        if len(faulty := np.flatnonzero(~np.isfinite(ranges))):
+            raise CheckError(f"The {role.name}'s inputs {faulty.tolist()} were not finite.")
 
 
 def has_sensors_that_change(subject: Subject) -> None:
     """the input is read once and not in each step, or from the wrong thing. If it is meant to be
     constant, or fires too rarely for random players, skip this check."""
-    with np.errstate(invalid="ignore"):
-        for role, ranges in _sensor_ranges(subject).items():
-            if len(stuck := np.flatnonzero(ranges == 0)):
-                raise CheckError(f"The {role.name}'s inputs {stuck.tolist()} never changed.")
+    spy = _spied(subject)
+    for role in subject.new().seats:
+        if role not in spy.seen:
+            raise CheckError(f"The {role.name} was never asked to act.")
+        if len(stuck := np.flatnonzero(spy.ranges()[role] == 0)):
+            raise CheckError(f"The {role.name}'s inputs {stuck.tolist()} never changed.")
+        if role.inputs and spy.changed[role] and not any(spy.changed[role]):
+            raise CheckError(f"The {role.name} saw the same in every step of a match.")
 
 
 def is_deterministic(subject: Subject) -> None:

@@ -156,6 +156,8 @@ def check(registry: Registry, name: str, overrides: tuple[str, ...], skip: tuple
         except armsrace.CheckError as error:
             failed += 1
             click.echo(f"FAILED  {each}\n{textwrap.indent(str(error), ' ' * 8)}")
+            if each is checks[0]:
+                raise armsrace.ArmsraceError("the other checks rest on this one") from None
         else:
             click.echo(f"passed  {each}")
     if failed:

@@ -50,6 +50,8 @@ class SelfPlay:
             return self.inner.play(policies, seeds, trace)
 
     def __getattr__(self, name: str) -> Any:
+        if name == "labels" and hasattr(self.inner, name):
+            return lambda _: getattr(self.inner, name)(self.inner.seats[0])
         if name not in ("copies", "film"):
             raise AttributeError(name)
         return getattr(self.inner, name)

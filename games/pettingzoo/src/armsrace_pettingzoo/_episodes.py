@@ -106,6 +106,8 @@ def _in_turns(environment: Any, seed: int, returns: dict[Any, float], steps: int
             environment.step(None)
         else:
             environment.step((yield ((agent, observation, info),))[agent])
+    for agent in environment.agents:  # Where it was cut short, some have rewards to collect.
+        returns[agent] += environment._cumulative_rewards[agent]
 
 
 def _in_parallel(environment: Any, seed: int, returns: dict[Any, float], steps: int) -> Episode:

@@ -63,6 +63,7 @@ def _as_asked(
     listed = Counter(name for names in teams.values() for name in names)
     if teams and (listed != Counter(list(named)) or not all(teams.values())):
         raise SettingError(
-            "teams", f"each needs an agent, and each of these one team: {', '.join(named)}"
+            "teams",
+            f"each agent needs exactly one, and none may be empty: {', '.join(named)}",
         )
     return [(role, [named[name] for name in names]) for role, names in teams.items()]

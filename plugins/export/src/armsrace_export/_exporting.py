@@ -1,9 +1,13 @@
 """From a run to a file."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from armsrace import Circuit, InputError, Registry, Run
+import numpy as np
+
+from armsrace import Circuit, Floats, InputError, PluginError, Registry, Run
 from armsrace_export._program import Program
 from armsrace_export._python import as_python
 
@@ -32,15 +36,20 @@ def export(
             "exported. In Python, Run.controller gives any champion as a function."
         )
     circuit = Circuit(seat.inputs)
-    actions = [each.clip(-1, 1) for each in wire(seat, champion.genes, circuit)]
+    try:
+        actions = [each.clip(-1, 1) for each in wire(seat, champion.genes, circuit)]
+    except Exception as error:
+        raise PluginError(f"{type(champion.genome).__name__}.wire failed: {error!r}") from error
     about = (
         f"The {seat.name} of generation {generation % stored.played} of {stored.name}, "
         f"with seed {stored.settings['seed']}, exported by armsrace."
     )
     labels = list(named(seat)) if (named := getattr(world, "labels", None)) else []
     program = Program(about, labels, seat.inputs, actions, list(circuit.memory.values()))
+    source = as_python(program)
+    _require_faithful(source, stored.controller(champion.role, generation, population))
     if path.suffix.lower() == ".py":
-        content = as_python(program).encode()
+        content = source.encode()
     else:
         from armsrace_export._onnx import as_onnx  # onnx is slow to import.
 
@@ -51,3 +60,14 @@ def export(
     except OSError as error:
         raise InputError(f"cannot write {path}: {error}") from error
     return path
+
+
+def _require_faithful(source: str, original: Callable[[Floats], Floats]) -> None:
+    """A genome's `wire` repeats what its policy does, and may have got it wrong."""
+    module: dict[str, Any] = {}
+    exec(source, module)
+    state = module["initial_state"]()
+    for observation in np.random.default_rng(0).uniform(-1, 1, (5, module["INPUTS"])):
+        actions, state = module["act"](observation, state)
+        if not np.allclose(actions, expected := original(observation), atol=1e-6):
+            raise PluginError(f"the genome's `wire` gives {actions} where it plays {expected}")

@@ -13,7 +13,7 @@ _FUNCTIONS: tuple[Callable[[Signal], Signal], ...] = (
     Signal.sin,
     lambda x: x.atan() * (2 / math.pi),
     Signal.exp,
-    lambda x: 1 / (1 + (-1 * x).exp()),
+    lambda x: 1 / (1 + (-x).exp()),
 )
 
 

@@ -69,7 +69,7 @@ def wire(genome: Neat, role: Role, links: Links, circuit: Circuit) -> list[Signa
 _SIGNAL_FUNCTIONS: dict[str, Callable[[Signal, float], Signal]] = {
     "sigmoid": lambda x, slope: 1 / (1 + (-slope * x).exp()),
     "relu": lambda x, _: x.clip(0, _LARGEST_RELU),
-    "gaussian": lambda x, _: (-1 * x * x).exp(),
+    "gaussian": lambda x, _: (-x * x).exp(),
     "tanh": lambda x, _: x.tanh(),
     "sine": lambda x, _: x.sin(),
 }

@@ -48,7 +48,7 @@ class NashMemory:
     def _draw(self, weights: Floats, rng: np.random.Generator) -> Ints:
         """At even steps through the weights, which is as near to the mixture as so few can be."""
         marks = (rng.random() + np.arange(self.opponents)) / self.opponents * weights.sum()
-        return np.digitize(marks, weights.cumsum()[:-1])
+        return np.asarray(np.digitize(marks, weights.cumsum()[:-1]))
 
 
 def mixtures(games: Games) -> list[tuple[Ints, Floats]]:
