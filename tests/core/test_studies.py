@@ -197,3 +197,18 @@ def test_tables_cover_a_whole_study_and_names_stay_text(cli):
 def test_a_shipped_study_begins(name):
     short = {"generations": 1} | ({"world.duration": 0.5} if name.startswith("pursuit") else {})
     assert all(runs[0].finished for runs in study(name, short, seeds=1).treatments.values())
+
+
+def test_a_treatment_builds_on_the_run_of_its_own_seed():
+    later = {
+        "roles.runner.fixed": ["treatment:plain"],
+        "roles.chaser.start_from": "treatment:plain",
+    }
+    plan = PLAN | {"treatments": {"plain": {}, "later": later}}
+    study(plan, shard="2/2")
+    stored = study(plan)
+    by_hand = {key: Path("study/plain/seed-1") for key in later} | {"world.steps": 5}
+    by_hand["roles.runner.fixed"] = [by_hand["roles.runner.fixed"]]
+    assert contents(stored)["later"][0] == toys.contents(toys.run(by_hand))
+    with pytest.raises(armsrace.InputError, match="must stand before it"):
+        study(PLAN | {"treatments": {"later": later, "plain": {}}}, out="other")

@@ -18,6 +18,17 @@ from armsrace._protocols.world import roles_of
 from armsrace._runs.store import Record, Store
 
 
+def lenders(experiment: Experiment) -> list[Path]:
+    """The runs that it copies from."""
+    fixed = [
+        each for own in experiment.fixed.values() for each in own if not each.startswith(SCRIPT)
+    ]
+    return [
+        *map(Path, fixed),
+        *(plan.start_from for plan in experiment.evolving.values() if plan.start_from),
+    ]
+
+
 def fixed_players(experiment: Experiment) -> list[Record]:
     records, copies = [], Counter[tuple[str, str]]()
     for name, sources in experiment.fixed.items():

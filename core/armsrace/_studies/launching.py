@@ -24,7 +24,7 @@ from armsrace._runs.format import FILE_NAME
 from armsrace._runs.launching import carry_on, start
 from armsrace._runs.progress import quoted
 from armsrace._runs.run import Run
-from armsrace._studies.loading import Plan, load_study
+from armsrace._studies.loading import Plan, borrowed, bound, load_study
 from armsrace._studies.study import MANIFEST, Study, enrol, run_folder
 from armsrace._values import as_path
 
@@ -36,6 +36,8 @@ class _Task:
     title: str
     experiment: Experiment
     folder: Path
+    stage: int
+    """Above that of every run that it builds on."""
 
     @property
     def stored(self) -> Run | None:
@@ -56,6 +58,9 @@ class _Task:
         if stored := self.stored:
             carry_on(stored, self.experiment, crew, progress)
         else:
+            for lender in borrowing.lenders(self.experiment) if self.stage else ():
+                if not Run(lender).finished:
+                    raise ArmsraceError(f"it builds on {lender}, which is not finished")
             start(self.experiment, self.folder, crew, progress)
 
 
@@ -83,14 +88,11 @@ def study(
     plan = load_study(study, set, seeds, registry)
     starter = build(registry, "executor", executor, "executor")
     crew = Workers(workers, starter)
-    tasks = _tasks(plan, folder)[_share(shard)]
+    tasks = _tasks(plan, folder, _share(shard))
     missing = [task for task in tasks if _is_missing(task)]
     enrol(folder, plan.name, plan.treatments)
 
-    if len(missing) > 1 and crew.elsewhere:
-        news = _carry_out(missing, starter, crew.count)
-    else:  # A lone run spreads its matches over the workers instead.
-        news = _carry_out_here(missing, lambda: Workers(workers, starter), progress)
+    news = _in_stages(missing, crew, lambda: Workers(workers, starter), starter, progress)
     failures, finished = [], len(tasks) - len(missing)
     banked = {task: task.work_done() for task in missing}
     done = sum(banked.values())
@@ -124,21 +126,28 @@ def study(
     return Study(folder, registry=registry)
 
 
-def _tasks(plan: Plan, folder: Path) -> list[_Task]:
+def _tasks(plan: Plan, folder: Path, share: slice) -> list[_Task]:
     """Seed by seed, so that a study that is stopped has as many runs of each treatment."""
+    stages: dict[str, int] = {}
+
+    def task(name: str, seed: int) -> _Task:
+        own = bound(plan.treatments[name], seed, lambda other: run_folder(folder, other, seed))
+        return _Task(f"{name}, seed {seed}", own, run_folder(folder, name, seed), stages[name])
+
     for name, experiment in plan.treatments.items():
+        stages[name] = max((stages[each] + 1 for each in borrowed(experiment)), default=0)
         try:
-            borrowing.fixed_players(experiment)
-            borrowing.founders(experiment)
+            if not stages[name]:
+                borrowing.fixed_players(experiment)
+                borrowing.founders(experiment)
             for file in run_folder(folder, name, 0).parent.glob(f"seed-*/{FILE_NAME}"):
-                _require_same(Run(file.parent, registry=experiment.registry), experiment)
+                stored = Run(file.parent, registry=experiment.registry)
+                _require_same(stored, task(name, stored.settings["seed"]).experiment)
         except InputError as error:
             raise InputError(f"in the treatment {name!r}, {error}") from error
-    return [
-        _Task(f"{name}, seed {seed}", attrs.evolve(each, seed=seed), run_folder(folder, name, seed))
-        for seed in plan.seeds
-        for name, each in plan.treatments.items()
-    ]
+    if any(stages.values()):  # Runs that build on each other stay in one shard.
+        return [task(name, seed) for seed in plan.seeds[share] for name in plan.treatments]
+    return [task(name, seed) for seed in plan.seeds for name in plan.treatments][share]
 
 
 def _require_same(stored: Run, wanted: Experiment) -> None:
@@ -164,6 +173,21 @@ def _share(shard: str | None) -> slice:
 def _is_missing(task: _Task) -> bool:
     stored = task.stored
     return not stored or not (stored.stopped or stored.played == task.experiment.generations)
+
+
+def _in_stages(
+    tasks: Sequence[_Task],
+    crew: Workers,
+    new_crew: Callable[[], Workers],
+    executor: Executor,
+    progress: bool,
+) -> Generator[_News, None, None]:
+    for stage in sorted({task.stage for task in tasks}):
+        own = [task for task in tasks if task.stage == stage]
+        if len(own) > 1 and crew.elsewhere:
+            yield from _carry_out(own, executor, crew.count)
+        else:  # A lone run spreads its matches over the workers instead.
+            yield from _carry_out_here(own, new_crew, progress)
 
 
 def _carry_out_here(

@@ -6,7 +6,8 @@ import logging
 import math
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -23,11 +24,13 @@ from armsrace._experiment.loading import (
     require_table,
 )
 from armsrace._registry import Registry
+from armsrace._runs.borrowing import lenders
 from armsrace._settings import structure
 from armsrace._values import convert
 
 MAX_TREATMENTS, MAX_RUNS = 1000, 100_000
 
+_TREATMENT = "treatment:"
 _LOG = logging.getLogger("armsrace")
 
 Assignments = list[tuple[str, Any]]
@@ -47,6 +50,32 @@ class Plan:
     name: str
     seeds: Sequence[int]
     treatments: Mapping[str, Experiment]
+
+
+def borrowed(experiment: Experiment) -> list[str]:
+    """The treatments that its `fixed` and `start_from` name, for the run of the same seed."""
+    sources = lenders(experiment)
+    return [
+        each.name.removeprefix(_TREATMENT) for each in sources if each.name.startswith(_TREATMENT)
+    ]
+
+
+def bound(experiment: Experiment, seed: int, folder_of: Callable[[str], Path]) -> Experiment:
+    """The experiment of one run, with folders in place of the treatments that it names."""
+
+    def found(source: Path) -> Path:
+        named = source.name.startswith(_TREATMENT)
+        return folder_of(source.name.removeprefix(_TREATMENT)) if named else source
+
+    evolving = {
+        name: attrs.evolve(plan, start_from=plan.start_from and found(plan.start_from))
+        for name, plan in experiment.evolving.items()
+    }
+    fixed = {
+        name: tuple(str(found(Path(each))) for each in own)
+        for name, own in experiment.fixed.items()
+    }
+    return attrs.evolve(experiment, seed=seed, evolving=evolving, fixed=fixed)
 
 
 def load_study(
@@ -83,7 +112,12 @@ def load_study(
         if label in treatments:
             raise SettingError("grid", f"it gives the treatment {label!r} twice")
         changes = [("experiment", keys.experiment), *shared, *own.items(), *point, *last]
-        treatments[label] = _load(label, changes, registry)
+        loaded = _load(label, changes, registry)
+        if later := [each for each in borrowed(loaded) if each not in treatments]:
+            raise InputError(
+                f"the treatment {label!r} names {later[0]!r}, which must stand before it"
+            )
+        treatments[label] = loaded
     twins: dict[str, str] = {}
     for label, each in treatments.items():
         if (twin := twins.setdefault(json.dumps(each.resolved()), label)) != label:

@@ -24,6 +24,7 @@ class Rules(NamedTuple):
 
     handler: Point
     field: float
+    opponent_range: float
     walls: bool
     stall_sensor: bool
     length: float
@@ -68,7 +69,7 @@ def sense(rules: Rules, poses: Floats, stalled: Bools, seen: Floats) -> None:
         for seat in (CUTTER, DEFENDER):
             own, other, inputs = poses[trial, seat], poses[trial, 1 - seat], seen[seat, trial]
             inputs[0], inputs[1] = _locate(own, rules.handler[0], rules.handler[1], rules.field)
-            inputs[2], inputs[3] = _locate(own, other[0], other[1], rules.field)
+            inputs[2], inputs[3] = _locate(own, other[0], other[1], rules.opponent_range)
             if rules.walls:
                 inputs[4] = 1.0 if _gap_to_walls(rules, own) < rules.length else -1.0
             if rules.stall_sensor:

@@ -38,6 +38,7 @@ class Frisbee:
     field: float = setting(15.0, "The side of the square field", minimum=2, maximum=200)
     walls: bool = setting(False, "Whether walls enclose the field, and robots sense them")
     stall_sensor: bool = setting(False, "Whether a robot senses that it stalled in the last step")
+    opponent_range: float = _positive(15.0, "The distance at which that sensor is full", 200)
     forward_only: bool = setting(False, "Whether a network's speeds range from 0 up")
 
     length: float = setting(0.45, "Of a robot", minimum=0.1, maximum=2)
