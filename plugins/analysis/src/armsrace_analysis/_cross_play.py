@@ -29,9 +29,9 @@ class CrossPlay:
     """The share of the games won, where one that nobody won counts as half."""
 
 
-def cross_play(labs: Sequence[Lab], progress: bool) -> CrossPlay:
+def cross_play(labs: Sequence[Lab], progress: bool, points: int = POINTS) -> CrossPlay:
     played = [lab.run.played for lab in labs]
-    generations = sample_generations(max(played), POINTS)
+    generations = sample_generations(max(played), points)
     evolving = np.array([[evolves(lab.run, lab.sides[side]) for lab in labs] for side in (0, 1)])
     # Against the champions of its own run, a champion has a home advantage.
     meets = _draw_meetings(len(labs)) | np.diag(~evolving.all(axis=0))
@@ -41,7 +41,7 @@ def cross_play(labs: Sequence[Lab], progress: bool) -> CrossPlay:
         own = [round(each * (count - 1) / max(generations[-1], 1)) for each in generations]
         sides.append([[entrants(lab.run, side, [each]) for each in own] for side in lab.sides])
 
-    scores, points = np.full((2, 2, len(generations), len(labs), len(labs)), np.nan)
+    scores, shares = np.full((2, 2, len(generations), len(labs), len(labs)), np.nan)
     with Meter(len(labs), enabled=progress) as meter:
         for i, lab in enumerate(labs):
             cells = [(t, j) for t in range(len(generations)) for j in np.flatnonzero(meets[i])]
@@ -53,11 +53,11 @@ def cross_play(labs: Sequence[Lab], progress: bool) -> CrossPlay:
             totals = np.add.reduceat(
                 [*results.scores, results.points], sizes.cumsum() - sizes, axis=1
             )
-            scores[0, t, i, j], scores[1, t, j, i], points[0, t, i, j] = totals / sizes
+            scores[0, t, i, j], scores[1, t, j, i], shares[0, t, i, j] = totals / sizes
             if (left := meter.advance(i + 1)) and meter.elapsed != "0:00:00":
                 meter.show(f"Cross-play of run {i + 1}/{len(labs)}, {left} left")
-    points[1] = 1 - points[0].swapaxes(1, 2)
-    return CrossPlay(generations, evolving, scores, points)
+    shares[1] = 1 - shares[0].swapaxes(1, 2)
+    return CrossPlay(generations, evolving, scores, shares)
 
 
 def _draw_meetings(runs: int) -> Bools:
