@@ -12,6 +12,8 @@ from armsrace import (
     setting,
 )
 
+_USUAL_SHARE = 0.8
+
 
 @attrs.frozen
 class Tournament(SimpleSelection):
@@ -19,8 +21,12 @@ class Tournament(SimpleSelection):
 
     entrants: int = setting(3, "Members drawn for each tournament", minimum=1, maximum=100)
     elites: int = setting(1, "The fittest members, which survive unchanged", minimum=0)
-    recombination: float = setting(
-        0.0, "The share of children that have two parents before they mutate", minimum=0, maximum=1
+    recombination: float | None = setting(
+        None,
+        "The share of children that have two parents before they mutate. Left out, 0.8 if the "
+        "genome can recombine",
+        minimum=0,
+        maximum=1,
     )
 
     def check(self, size: int, genome: Genome) -> None:
@@ -40,7 +46,12 @@ class Tournament(SimpleSelection):
         count = len(members) - self.elites
         first, second = rng.integers(len(members), size=(2, count, self.entrants)).min(axis=2)
         parents = ranked[first]
-        if (crossed := rng.random(count) < self.recombination).any():
+        share = (
+            _USUAL_SHARE * breeder.can_recombine
+            if self.recombination is None
+            else self.recombination
+        )
+        if (crossed := rng.random(count) < share).any():
             fitter, other = np.minimum(first, second)[crossed], np.maximum(first, second)[crossed]
             parents[crossed] = breeder.recombine(ranked[fitter], ranked[other])
         return np.concatenate([ranked[: self.elites], breeder.mutate(parents)])

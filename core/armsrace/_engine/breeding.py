@@ -52,6 +52,10 @@ class Nursery:
         self._genes = elders.genes if elders else None
         self._elders, self._fitness = self._ids, fitness
 
+    @property
+    def can_recombine(self) -> bool:
+        return hasattr(self._plan.genome, "recombine")
+
     def create(self, count: int, /) -> Ints:
         plan, founders = self._plan, self._founders
         parents = np.full((count, 2), NOBODY)

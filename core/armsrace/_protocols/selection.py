@@ -14,6 +14,9 @@ from armsrace._games import Games
 class Breeder(Protocol):
     """Makes individuals for a selection, which knows them by id and never sees their genes."""
 
+    @property
+    def can_recombine(self) -> bool: ...
+
     def create(self, count: int, /) -> Ints: ...
 
     def mutate(self, parents: ArrayLike, /) -> Ints: ...
