@@ -1,4 +1,4 @@
-"""A single-elimination tournament, after Angeline & Pollack (1993)."""
+"""A single-elimination tournament."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""CMA-ES (Hansen & Ostermeier 2001), from the `cmaes` library."""
+"""CMA-ES, from the `cmaes` library."""
 
 from typing import Any
 

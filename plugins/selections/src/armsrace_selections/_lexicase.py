@@ -1,4 +1,4 @@
-"""Lexicase selection (Spector 2012), with opponents as the cases."""
+"""Lexicase selection, with opponents as the cases."""
 
 import attrs
 import numpy as np
