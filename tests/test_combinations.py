@@ -25,9 +25,11 @@ def ours(kind):
     return sorted(name for name in entries if entries[name].provider.startswith("armsrace"))
 
 
-def reason_to_refuse(genome, scheduler, world):
+def reason_to_refuse(genome, selection, scheduler, world):
     if genome == "bits" and world != "numbers":
         return "inputs to react to"
+    if genome == "bits" and selection == "cma-es":
+        return "no vector view"
     if (
         scheduler in ("knockout", "shared-sampling", "nash-memory", "generalist")
         and world in ONE_SEAT
@@ -47,7 +49,7 @@ def reason_to_refuse(genome, scheduler, world):
 def test_a_combination(genome, selection, scheduler, world):
     experiment = {"genome": genome, "selection": selection, "scheduler": scheduler}
     experiment |= {"world": {"use": world, **BRIEF.get(world, {})}, "size": 12, "generations": 2}
-    if reason := reason_to_refuse(genome, scheduler, world):
+    if reason := reason_to_refuse(genome, selection, scheduler, world):
         with pytest.raises(armsrace.SettingError, match=reason):
             armsrace.load(experiment, registry=REGISTRY)
         return

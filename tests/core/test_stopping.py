@@ -3,7 +3,12 @@ import pytest
 import armsrace
 import toys
 
-LONG = toys.SMALL | {"generations": 12, "populations": 1, "world": {"use": "tag", "steps": 12}}
+LONG = toys.SMALL | {
+    "generations": 12,
+    "populations": 1,
+    "selection": {"recombination": 0},
+    "world": {"use": "tag", "steps": 12},
+}
 
 
 @pytest.fixture(scope="module")
