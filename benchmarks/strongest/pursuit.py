@@ -36,7 +36,8 @@ def main(study: Study) -> bool:
         # The runs of both treatments are samples, so both add to the interval.
         low, high = interval(lead.mean(axis=1), lead.mean(axis=0) - lead.mean())
         print(
-            f"{name}: {own.mean():.1f} against {other.mean():.1f} %, a lead of {lead.mean():.1f} ({low:.1f} to {high:.1f})"
+            f"{name}: {own.mean():.1f} against {other.mean():.1f} %, "
+            f"a lead of {lead.mean():.1f} ({low:.1f} to {high:.1f})"
         )
         leads.append(lead.mean())
     scripts = {
