@@ -20,15 +20,10 @@ BRIEF = {
 ONE_SEAT = {"xor", "double-pole"}
 
 
-def ours(kind):
-    entries = REGISTRY.of_kind(kind)
-    return sorted(name for name in entries if entries[name].provider.startswith("armsrace"))
-
-
 def reason_to_refuse(genome, selection, scheduler, world):
     if genome == "bits" and world != "numbers":
         return "inputs to react to"
-    if genome == "bits" and selection == "cma-es":
+    if genome in ("bits", "tape") and selection == "cma-es":
         return "no vector view"
     if (
         scheduler in ("knockout", "shared-sampling", "nash-memory", "generalist")
@@ -45,7 +40,9 @@ def reason_to_refuse(genome, selection, scheduler, world):
     return "needs fixed opponents" if scheduler == "fixed" else None
 
 
-@pytest.mark.parametrize(KINDS, list(itertools.product(*map(ours, KINDS))))
+@pytest.mark.parametrize(
+    KINDS, list(itertools.product(*(toys.ours(REGISTRY, kind) for kind in KINDS)))
+)
 def test_a_combination(genome, selection, scheduler, world):
     experiment = {"genome": genome, "selection": selection, "scheduler": scheduler}
     experiment |= {"world": {"use": world, **BRIEF.get(world, {})}, "size": 12, "generations": 2}

@@ -1,6 +1,7 @@
 """Small components and helpers that tests share. Workers import them from here."""
 
 import os
+import time
 from pathlib import Path
 
 import attrs
@@ -18,6 +19,11 @@ def run(settings=(), base=SMALL, **options):
 
 def resume(stored, **options):
     return armsrace.resume(stored.path, **{"workers": 1, "progress": False, **options})
+
+
+def ours(registry, kind):
+    entries = registry.of_kind(kind)
+    return sorted(name for name in entries if entries[name].provider.startswith("armsrace"))
 
 
 def contents(stored):
@@ -55,7 +61,6 @@ class Fragile(Highest):
             return super().play_one(players, rng, trace)
         if kind == "die once":
             fault.unlink(missing_ok=True)
-        if kind.startswith("die"):
             os._exit(1)
         if kind == "raise":
             raise KeyError("boom")
@@ -72,6 +77,33 @@ class Fragile(Highest):
             "measure": Outcome((1, 2), measures={"=cmd": 1}),
             "void": Outcome((np.nan, 5), winner=1, void=True),
         }[kind]
+
+
+@attrs.frozen
+class Cursed:
+    """Plays in lockstep, and goes wrong in the match that has one seed."""
+
+    seed: str = "0"
+    fault: str = ""
+
+    seats = Highest().seats
+    revision = 1
+    limits = armsrace.Limits(steps=5000, seconds=0.3)
+
+    def play(self, policies, seeds, trace):
+        rows, cursed = np.arange(len(seeds)), np.flatnonzero(seeds == int(self.seed))
+        scores = np.hstack([policy(np.ones((len(rows), 1)), rows) for policy in policies])
+        while len(cursed):
+            policies[1](np.ones((len(cursed), 1)), cursed)
+            if self.fault == "die":
+                os._exit(1)
+            if self.fault == "raise":
+                raise KeyError("boom")
+            if self.fault == "wait":
+                time.sleep(600)
+            if self.fault == "shape":
+                return armsrace.Outcomes(scores[:, :1], scores.argmax(axis=1))
+        return armsrace.Outcomes(scores, scores.argmax(axis=1))
 
 
 @attrs.frozen

@@ -1,6 +1,6 @@
 """A plugin-based, game-agnostic platform for competitive coevolution."""
 
-from armsrace._arrays import Arrays, Bools, Floats, Ints, Seeds
+from armsrace._arrays import Arrays, Bools, Floats, Ints, Seeds, positions
 from armsrace._catalogue import catalogue, describe
 from armsrace._checks.check import Check, CheckError
 from armsrace._checks.suites import checks
@@ -11,9 +11,9 @@ from armsrace._engine.roster import Evolved, Player, Scripted
 from armsrace._engine.workers import Workers
 from armsrace._errors import ArmsraceError, InputError, PluginError, SettingError
 from armsrace._experiment.experiment import Experiment, differences
-from armsrace._experiment.files import allow_imports_beside
+from armsrace._experiment.importing import import_named
 from armsrace._experiment.loading import load
-from armsrace._games import NOBODY, Games, Matches
+from armsrace._games import NOBODY, Games, Matches, limit_matches
 from armsrace._genes import GeneBatch, Genes, limit_genes
 from armsrace._graph import Graph
 from armsrace._hookspecs import hookimpl
@@ -33,7 +33,16 @@ from armsrace._protocols.genome import (
 from armsrace._protocols.policy import Controller, Policy, Role
 from armsrace._protocols.scheduler import Schedule, Scheduler, SeatLayout, SimpleScheduler, View
 from armsrace._protocols.selection import Breeder, Brood, Scored, Selection, SimpleSelection
-from armsrace._protocols.world import Outcome, Outcomes, Script, SimpleWorld, World
+from armsrace._protocols.world import (
+    Limits,
+    Outcome,
+    Outcomes,
+    Script,
+    SimpleWorld,
+    World,
+    copies_of,
+    scripts_of,
+)
 from armsrace._registry import Registry
 from armsrace._runs.launching import resume, run
 from armsrace._runs.run import Run
@@ -72,6 +81,7 @@ __all__ = [
     "Graph",
     "InputError",
     "Ints",
+    "Limits",
     "Matches",
     "Meter",
     "Outcome",
@@ -109,21 +119,25 @@ __all__ = [
     "View",
     "Workers",
     "World",
-    "allow_imports_beside",
     "catalogue",
     "chance",
     "checks",
+    "copies_of",
     "describe",
     "differences",
     "hookimpl",
+    "import_named",
     "kernel",
     "limit_genes",
+    "limit_matches",
     "load",
     "new",
     "open_folder",
     "play",
+    "positions",
     "resume",
     "run",
+    "scripts_of",
     "setting",
     "study",
 ]

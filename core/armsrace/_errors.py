@@ -28,6 +28,9 @@ class SettingError(InputError):
 class PluginError(ArmsraceError):
     """A component raised an exception or broke its contract."""
 
+    row: int | None = None
+    """The match of its batch in which it happened, if that is known."""
+
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the choice nearest to `word`, and then all of them."""
@@ -41,6 +44,8 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 def title(component: object) -> str:
     """The name under which a component's author will recognise it."""
+    if isinstance(component, str):
+        return component
     cls = component if isinstance(component, type) else type(component)
     return f"{cls.__module__}:{cls.__qualname__}"
 

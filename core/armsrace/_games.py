@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from armsrace._arrays import Bools, Floats, Ints, Seeds, positions
+from armsrace._errors import SettingError
 
+MAX_MATCHES = 10_000_000
 NOBODY = -1
 """The winner of a game that nobody won, and the parent of an individual that has none."""
 
@@ -30,11 +33,28 @@ class Matches:
         ids = np.asarray(players, np.int64)
         return cls(ids, np.broadcast_to(np.asarray(scored, np.bool_), ids.shape))
 
+    @classmethod
+    def among(cls, pools: Sequence[Ints], scored: ArrayLike = True) -> Matches:
+        """Every line-up that takes a player from each seat's pool."""
+        limit_matches(math.prod(map(len, pools)))
+        line_ups = np.stack(np.meshgrid(*pools, indexing="ij"), axis=-1)
+        return cls.of(line_ups.reshape(-1, len(pools)), scored)
+
     def take(self, rows: Ints) -> Matches:
         return Matches(self.players[rows], self.scored[rows])
 
     def __len__(self) -> int:
         return len(self.players)
+
+
+def limit_matches(count: int) -> None:
+    """For a scheduler's `check(layout)`: refuse a generation that memory would not hold."""
+    if count > MAX_MATCHES:
+        raise SettingError(
+            "scheduler",
+            f"a generation has at most {MAX_MATCHES:,} matches, not {count:,}. "
+            "Lower the size, or the games of each member.",
+        )
 
 
 @attrs.frozen(eq=False)
@@ -99,6 +119,12 @@ class Games:
         owners = positions(members, self.players)
         mask = self.scored & (owners >= 0)
         return owners[mask], mask
+
+    def mean_scores(self, members: Ints) -> Floats:
+        """Each member's mean over the games that count for it."""
+        owners, mask = self.credits(members)
+        totals = np.bincount(owners, self.scores[mask], len(members))
+        return totals / np.bincount(owners, minlength=len(members))
 
     def __len__(self) -> int:
         return len(self.players)

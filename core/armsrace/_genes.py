@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
@@ -71,6 +72,11 @@ class GeneBatch:
         if name in self.shapes:
             return self.shapes[name]
         return np.tile(np.array(self.arrays[name].shape[1:], np.int64), (len(self), 1))
+
+    @property
+    def width(self) -> int:
+        """The numbers that an individual has, with its padding."""
+        return sum(math.prod(array.shape[1:]) for array in self.arrays.values())
 
     def take(self, indices: Ints) -> GeneBatch:
         """A copy of the individuals at `indices`."""

@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import os
 import time
 from typing import Self
 
@@ -21,6 +22,8 @@ class Meter:
         self._console = console.Console(
             stderr=True, quiet=not enabled, markup=False, highlight=False, emoji=False
         )
+        # By default rich ends the program when the reader of its pipe goes away.
+        self._console.on_broken_pipe = self._fall_silent  # type: ignore[method-assign]
         self._live = self._console.is_interactive and enabled
         self._bar = progress.Progress(
             progress.BarColumn(bar_width=16),
@@ -30,6 +33,11 @@ class Meter:
             refresh_per_second=4,
         )
         self._task = self._bar.add_task("starting", total=total, completed=int(done))
+
+    def _fall_silent(self) -> None:
+        self._console.quiet = True
+        # What is left in the buffer would fail again when Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self._console.file.fileno())
 
     def __enter__(self) -> Self:
         if self._live:

@@ -1,5 +1,6 @@
 """What the core does with components that break their contracts."""
 
+import re
 from pathlib import Path
 
 import attrs
@@ -31,7 +32,8 @@ def test_a_faulty_world_is_named_and_the_run_can_go_on(cli, fault, message):
     result = cli("resume", stored.path, "--generations", 4, "--workers", 1)
     assert result.exit_code == 1
     error = result.stderr.splitlines()[-1]
-    assert "in generation 2, toys:Fragile" in error
+    assert re.search(r"generation 2, in the match of left \d+ and right \d+ with seed \d+", error)
+    assert "toys:Fragile" in error
     assert message in error
     Path("fault").unlink()
     assert toys.contents(toys.resume(stored)) == toys.contents(toys.run(recipe))

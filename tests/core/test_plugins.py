@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -106,15 +105,3 @@ def test_listing_imports_no_heavy_library():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "armsrace_pursuit" in modules
     assert not {"mujoco", "numba"} & set(modules)
-
-
-def test_a_module_in_a_run_folder_is_never_imported(cli, monkeypatch):
-    Path("local_game.py").write_text("from toys import *\n@attrs.frozen\nclass G(Highest): pass")
-    words = ["--set", "world=local_game:G", "--set", "generations=1", "--out", "stranger"]
-    clean = sys.path.copy()
-    assert cli("run", *words).exit_code == 0
-    Path("local_game.py").rename("stranger/local_game.py")
-    del sys.modules["local_game"]
-    sys.path[:] = clean
-    monkeypatch.chdir("stranger")
-    assert "cannot import" in cli("resume", ".").stderr

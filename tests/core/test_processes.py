@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
@@ -45,9 +46,15 @@ def test_the_matches_of_a_worker_that_died_are_played_again(tmp_path):
     survivor = toys.run(recipe, workers=2)
     assert not Path("fault").exists()
     assert contents(survivor) == contents(toys.run(recipe))
-    Path("fault").write_text("die")
-    with pytest.raises(armsrace.ArmsraceError, match="workers died 3 times"):
-        toys.run(recipe, workers=2)
+
+
+def test_a_match_that_always_kills_its_worker_is_named():
+    small = {"size": 2, "populations": 1, "scheduler.games": 2}
+    games = toys.run(small | {"world": toys.Cursed()}).games(1)
+    [left, right], seed = games.players[2], games.seeds[2]
+    named = f"generation 1, in the match of left {left} and right {right} with seed {seed}, "
+    with pytest.raises(armsrace.PluginError, match=f"{named}a worker died 3 times"):
+        toys.run(small | {"world": toys.Cursed(str(seed), "die")}, workers=2)
 
 
 def test_a_world_in_an_unguarded_script_plays_in_workers():
@@ -110,7 +117,7 @@ def test_a_run_that_is_stopped_again_and_again_ends_the_same(how):
             _wait_for(lambda: all(map(_ended, children)))  # noqa: B023
             errors = process.stderr.read()
         if how == "ctrl-c":
-            assert process.returncode == 130
+            assert process.returncode == 130, errors
             assert "armsrace resume r" in errors
             assert "Traceback" not in errors
         assert len(children) >= 2 or not progress
@@ -118,6 +125,23 @@ def test_a_run_that_is_stopped_again_and_again_ends_the_same(how):
         words = ["resume", "r"]
     straight = toys.run(["generations=300"], "tag/quick")
     assert contents(toys.resume(armsrace.Run("r"))) == contents(straight)
+
+
+def test_a_run_outlives_the_reader_of_its_progress_and_needs_no_home():
+    Path("home").touch()  # Nothing can be made in it, whoever asks.
+    words = [*ARMSRACE, "run", "classics/xor", "--set", "generations=3", "--out", "r"]
+    homeless = os.environ | {"HOME": str(Path("home").resolve()), "XDG_CACHE_HOME": "home"}
+    with subprocess.Popen(words, stderr=subprocess.PIPE, env=homeless) as process:
+        assert process.stderr.readline() == b"Running classics/xor in r\n"
+        process.stderr.close()
+    assert (process.returncode, _played()) == (0, 3)
+
+
+def test_a_stored_game_replays_exactly_in_a_new_process():
+    stored = toys.run([*PURSUIT, "keep=all", "world.random_start=true"], "pursuit/diffuse")
+    code = "import armsrace, sys; print(armsrace.Run(sys.argv[1]).replay(1, 7).times[-1])"
+    ended = subprocess.check_output([sys.executable, "-c", code, stored.path])  # It checks scores.
+    assert float(ended) == np.nan_to_num(stored.games(1).measures["catch_time"][7, 0], nan=30)
 
 
 def test_a_closed_pipe_is_no_error():

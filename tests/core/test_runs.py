@@ -1,9 +1,7 @@
 import csv
 import io
 import shutil
-import sqlite3
 from collections import defaultdict
-from contextlib import closing
 from pathlib import Path
 from statistics import mean
 
@@ -68,66 +66,11 @@ def test_a_measure_is_empty_where_it_was_not_taken():
     assert all(row["high"] == (row["score"] if row["cue"] > 0.9 else None) for row in rows)
 
 
-RECIPES = [
-    [],
-    ["genome=gnarl", "selection=deme-ring", "selection.demes=2", "scheduler=[true, diffuse]"],
-    ["world=toys:Highest", "genome=toys:Growing", "selection.recombination=0.5"],
-    ["selection=toys:Counting", "scheduler=[random, toys:Archive]", "keep=all"],
-    ["roles.runner.fixed=script:still"],
-]
-
-
-@pytest.mark.parametrize("recipe", RECIPES, ids=str)
-def test_stopping_at_every_generation_changes_nothing(recipe):
-    stepwise = toys.run([*recipe, "generations=1"])
-    for generations in (2, 3, 4, 4):
-        toys.resume(stepwise, generations=generations)
-    assert contents(stepwise) == contents(toys.run(recipe))
-
-
-def test_a_run_cannot_be_shortened():
-    with pytest.raises(armsrace.InputError, match="at least 4"):
-        toys.resume(toys.run(), generations=3)
-
-
 def test_an_archived_champion_is_not_credited():
     stored = toys.run(["scheduler=[random, toys:Archive]"])
     unscored = [row for row in stored.table("games") if not row["scored"]]
     champion = next(row for row in stored.table("history") if row["role"] == "runner")["champion"]
     assert {(row["player"], row["population"]) for row in unscored} == {(champion, 0)}
-
-
-def test_a_second_writer_is_refused():
-    class Intruder:
-        @armsrace.hookimpl
-        def armsrace_generation_finished(self, run):
-            with pytest.raises(armsrace.InputError, match="another process"):
-                toys.resume(run)
-
-    assert toys.run(registry=armsrace.Registry(Intruder())).played == 4
-
-
-def _newer(file):
-    with closing(sqlite3.connect(file)) as connection:
-        connection.execute("PRAGMA user_version = 99")
-
-
-@pytest.mark.parametrize(
-    ("harm", "message"),
-    [
-        (lambda file: file.write_bytes(file.read_bytes()[:20_000]), "damaged"),
-        (lambda file: file.write_bytes(b"hello" * 999), "damaged"),
-        (lambda file: file.write_bytes(b""), "not an armsrace run"),
-        (_newer, "format 99"),
-    ],
-)
-def test_a_harmed_file_is_refused_and_left_alone(cli, harm, message):
-    file = toys.run().path / "run.sqlite"
-    harm(file)
-    before = file.read_bytes()
-    result = cli("resume", file.parent, "--generations", 9)
-    assert (result.exit_code, file.read_bytes()) == (2, before)
-    assert message in result.stderr
 
 
 def test_a_stored_game_replays_if_its_players_were_kept():

@@ -6,7 +6,17 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from armsrace import Ints, Matches, Role, Schedule, SeatLayout, SettingError, View, setting
+from armsrace import (
+    Ints,
+    Matches,
+    Role,
+    Schedule,
+    SeatLayout,
+    SettingError,
+    View,
+    limit_matches,
+    setting,
+)
 
 
 @attrs.frozen
@@ -18,8 +28,11 @@ class Random:
 
     games: int = setting(4, "Scored games of each member, in each seat", minimum=1, maximum=1000)
 
+    def check(self, layout: Sequence[SeatLayout]) -> None:
+        limit_matches(self.games * max(seat.members for seat in layout))
+
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
-        pools = {role: np.append(view.members(role), view.fixed(role)) for role in view.seats}
+        pools = {role: view.players(role) for role in view.seats}
         sizes = {role: view.members(role).size for role in view.seats}
         turns = np.arange(max(sizes.values()))
         players = []
@@ -61,9 +74,10 @@ class Fixed:
                 f"'fixed' needs fixed opponents, but {' and '.join(evolving)} evolve. "
                 f"Set roles.{evolving[-1]}.fixed, or use 'random'.",
             )
+        limit_matches(self.games * max(seat.members for seat in layout))
 
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
-        pools: list[Ints] = [np.append(view.members(role), view.fixed(role)) for role in view.seats]
-        players = np.stack(np.meshgrid(*pools, indexing="ij"), axis=-1).reshape(-1, len(pools))
         scored = [view.members(role).size > 0 for role in view.seats]
-        yield Matches.of(players.repeat(self.games, axis=0), scored)
+        matches = Matches.among([view.players(role) for role in view.seats], scored)
+        limit_matches(self.games * len(matches))
+        yield matches.take(np.arange(len(matches)).repeat(self.games))

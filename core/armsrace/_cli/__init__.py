@@ -31,6 +31,10 @@ class _Program(click.Group):
                 traceback.print_exception(error.__cause__)
             click.echo(f"Error: {error}", err=True)
             sys.exit(2 if isinstance(error, InputError) else 1)
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except OSError as error:
+            raise click.ClickException(str(error)) from error
         except KeyboardInterrupt:
             sys.exit(130)
 

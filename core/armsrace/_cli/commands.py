@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import armsrace
-from armsrace._experiment.files import allow_imports_beside, allow_imports_from
+from armsrace._experiment.importing import allow_imports_from
 from armsrace._experiment.overrides import parse_assignment
 from armsrace._registry import Registry
 from armsrace._scaffold.making import KINDS
@@ -58,6 +58,7 @@ def run(
 
 @click.command()
 @_folder
+@_set
 @click.option("--generations", type=int, metavar="N", help="Go on until there are N in all.")
 @_workers
 @_executor
@@ -65,14 +66,19 @@ def run(
 def resume(
     registry: Registry,
     folder: Path,
+    overrides: tuple[str, ...],
     generations: int | None,
     workers: int | None,
     executor: str | None,
 ) -> None:
-    """Continue or extend a run."""
-    allow_imports_beside(folder)
+    """Continue or extend a run. Only generations and stop.games can be set."""
     armsrace.resume(
-        folder, generations=generations, workers=workers, executor=executor, registry=registry
+        folder,
+        overrides,
+        generations=generations,
+        workers=workers,
+        executor=executor,
+        registry=registry,
     )
 
 
@@ -107,7 +113,6 @@ def study(
 @click.pass_obj
 def table(registry: Registry, folder: Path, name: str) -> None:
     """Write a table of a run or a study as CSV: history, games, or another from `list`."""
-    allow_imports_beside(folder)
     armsrace.open_folder(folder, registry=registry).table(name).write_csv(sys.stdout)
     sys.stdout.flush()  # Here click still turns a closed pipe into a quiet exit.
 

@@ -12,9 +12,11 @@ from armsrace._engine.streams import Purpose, Streams
 from armsrace._engine.workers import Workers
 from armsrace._errors import PluginError, blame, title
 from armsrace._experiment.experiment import Experiment
-from armsrace._games import Games, Matches
+from armsrace._games import MAX_MATCHES, Games, Matches
 from armsrace._protocols.policy import Role
 from armsrace._runs.store import Store
+
+MAX_BATCHES = 100_000
 
 
 class Arena:
@@ -41,6 +43,9 @@ class Arena:
     def fixed(self, role: Role, /) -> Ints:
         return self._store.fixed_ids(role.name)
 
+    def players(self, role: Role, /) -> Ints:
+        return members.ravel() if (members := self.members(role)).size else self.fixed(role)
+
     def champions(self, role: Role, generation: int, /) -> Ints:
         return self._store.champion_ids(role.name, self._earlier(generation))
 
@@ -55,12 +60,19 @@ class Arena:
     def play(self, workers: Workers) -> Games:
         """All the games that the schedulers ask for, pooled."""
         played: list[Games] = []
+        total = 0
         for number, scheduler in enumerate(self._experiment.schedulers):
             with blame(scheduler):
                 schedule = scheduler.schedule(self, self._streams.rng(Purpose.SCHEDULE, number))
                 try:
                     matches = next(schedule)
                     while True:
+                        total += len(matches)
+                        if total > MAX_MATCHES or len(played) == MAX_BATCHES:
+                            raise ValueError(
+                                f"a generation has at most {MAX_MATCHES:,} matches, "
+                                f"in at most {MAX_BATCHES:,} batches"
+                            )
                         played.append(self._play(matches, len(played), workers))
                         matches = schedule.send(played[-1])
                 except StopIteration:
@@ -94,5 +106,5 @@ class Arena:
             record = self._store.record(id_)
             if record is None:
                 raise ValueError(f"{id_} is not the id of a member, a champion or a fixed player")
-            stored[id_] = record.player(self._experiment)
+            stored[id_] = self._store.player(record, self._experiment)
         return Roster(troupes, stored)

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 
@@ -28,37 +28,41 @@ class Local:
 
     @contextmanager
     def open(self, workers: int, /) -> Iterator[concurrent.futures.Executor]:
-        import loky
-
         # Nothing is ever sent: the pipe closes when this process ends, however that happens.
         lifeline, held = multiprocessing.Pipe(duplex=False)
-        with lifeline, held:
-            pool = loky.ProcessPoolExecutor(
-                workers,
-                initializer=_start_worker,
-                initargs=(lifeline,),
-                env=dict.fromkeys(_THREAD_LIMITS, "1"),
-            )
-            try:
-                with _interrupts_held():
-                    pool.submit(int)  # The first task starts the workers.
-                yield pool
-            finally:
-                pool.shutdown(kill_workers=True)
+        with lifeline, held, ExitStack() as cleanup:
+            with _interrupts_held():
+                import loky
+
+                pool = loky.ProcessPoolExecutor(
+                    workers,
+                    initializer=_start_worker,
+                    initargs=(lifeline,),
+                    env=dict.fromkeys(_THREAD_LIMITS, "1"),
+                )
+                cleanup.callback(pool.shutdown, kill_workers=True)
+                pool.submit(int)  # The first task starts the workers.
+            yield pool
 
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """Processes that start in this block cannot be interrupted while they import."""
-    if sys.platform == "win32":
+    """Ctrl-C waits for the end of this block, and does not reach the processes that start in it."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
+    # The mask is for the children. Here another thread could still take the signal.
+    pending: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: pending.append(number))
     resource_tracker.ensure_running()  # Starting it would let interrupts through again.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.signal(signal.SIGINT, handler)
+        if pending:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _start_worker(lifeline: Connection) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from armsrace._arrays import Ints, Seeds
-from armsrace._engine.referee import Job, play_job
+from armsrace._engine.job import Job
+from armsrace._engine.referee import play_job
 from armsrace._engine.roster import Player, Roster, Scripted
 from armsrace._engine.streams import Streams
 from armsrace._engine.workers import Workers

@@ -1,66 +1,69 @@
 """Playing a batch of matches, and holding policies and world to their contracts."""
 
-from __future__ import annotations
-
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 
-import attrs
 import numpy as np
 
-from armsrace._arrays import Bools, Floats, Ints, Seeds, positions
+from armsrace._arrays import Bools, Floats, Ints, positions
+from armsrace._engine.job import Job
 from armsrace._engine.roster import Scripted, Troupe
+from armsrace._engine.watchdog import Pulse, Watchdog
 from armsrace._errors import ArmsraceError, PluginError, blame, title
-from armsrace._games import NOBODY, Games, Matches
+from armsrace._games import NOBODY, Games
 from armsrace._protocols.policy import Policy, Role
-from armsrace._protocols.world import Outcomes, World, copies_of, scripts_of
+from armsrace._protocols.world import Limits, Outcomes, copies_of, scripts_of
 from armsrace._trace import Trace
 
 GAME_COLUMNS = (
     *("generation", "game", "role", "population", "player", "score", "scored", "won"),
     *("seat", "seed", "void", "forfeit", "fixed"),
 )
-
-
-@attrs.frozen(eq=False)
-class Job:
-    """Matches in which each seat is played by one troupe or script. It can travel to a worker."""
-
-    world: World
-    casts: Sequence[Troupe | Scripted]
-    matches: Matches
-    seeds: Seeds
-
-    def take(self, rows: Ints) -> Job:
-        """Some of the matches, with no more genes than they need."""
-        matches = self.matches.take(rows)
-        casts = list(self.casts)
-        for seat, cast in enumerate(casts):
-            if isinstance(cast, Troupe):
-                ids = np.unique(matches.players[:, seat])
-                genes = cast.genes.take(positions(cast.ids, ids))
-                casts[seat] = attrs.evolve(cast, ids=ids, genes=genes)
-        return Job(self.world, casts, matches, self.seeds[rows])
-
-    def __len__(self) -> int:
-        return len(self.seeds)
+# A world gets at most so many matches at once, and a policy so many genes, counting each row's.
+_MATCHES_AT_ONCE = 16_384
+_GENES_AT_ONCE = 20_000_000
 
 
 def play_job(job: Job, traces: Sequence[Trace] | None = None) -> Games:
     """The one place where a world is played, in training and in analysis alike."""
-    forfeits = np.zeros(job.matches.players.shape, np.bool_)
-    with blame(job.world):
+    widths = [cast.genes.width for cast in job.casts if isinstance(cast, Troupe)]
+    most = min(_MATCHES_AT_ONCE, _GENES_AT_ONCE // max([1, *widths]) + 1)
+    if len(job) > most:
+        pieces = np.array_split(np.arange(len(job)), math.ceil(len(job) / most))
+        return Games.join(
+            [play_job(job.take(rows), traces and traces[rows[0] : rows[-1] + 1]) for rows in pieces]
+        )
+    try:
+        return _play(job, traces)
+    except PluginError as error:
+        row = 0 if len(job) == 1 else job.culprit(_fails) if error.row is None else error.row
+        raise PluginError(f"in {job.name(row)}, {error}") from error.__cause__
+
+
+def _fails(job: Job) -> bool:
+    with suppress(PluginError):
+        _play(job, None)
+        return False
+    return True
+
+
+def _play(job: Job, traces: Sequence[Trace] | None) -> Games:
+    world, forfeits = job.world, np.zeros(job.matches.players.shape, np.bool_)
+    watchdog = Watchdog(len(job), getattr(world, "limits", Limits()))
+    with watchdog.watching(), blame(world):
         policies: list[Policy] = []
-        for seat, (role, cast) in enumerate(zip(job.world.seats, job.casts, strict=True)):
-            copies = copies_of(job.world)[seat]
-            if isinstance(cast, Scripted):
-                policies.append(scripts_of(job.world)[cast.name].policy(copies * len(job)))
+        for seat, (role, copies) in enumerate(zip(world.seats, copies_of(world), strict=True)):
+            if isinstance(cast := job.casts[seat], Scripted):
+                policies.append(scripts_of(world)[cast.name].policy(copies * len(job)))
             else:
                 drivers = positions(cast.ids, job.matches.players[:, seat]).repeat(copies)
-                policies.append(guarded(role, cast, drivers, forfeits[:, seat]))
-        return _judge(job, job.world.play(policies, job.seeds.copy(), traces), forfeits)
+                pulse = watchdog.pulse(copies)
+                policies.append(guarded(role, cast, drivers, forfeits[:, seat], pulse))
+        return _judge(job, world.play(policies, job.seeds.copy(), traces), forfeits)
 
 
-def guarded(role: Role, troupe: Troupe, drivers: Ints, forfeits: Bools) -> Policy:
+def guarded(role: Role, troupe: Troupe, drivers: Ints, forfeits: Bools, pulse: Pulse) -> Policy:
     """The troupe's policy, from which a world only ever gets actions in [-1, 1]."""
     with blame(troupe.genome):
         policy = troupe.genome.policy(role, troupe.genes, drivers)
@@ -75,6 +78,10 @@ def guarded(role: Role, troupe: Troupe, drivers: Ints, forfeits: Bools) -> Polic
             )
         if not count:
             return np.empty((0, outputs))
+        pulse.rows = rows
+        pulse.calls += 1
+        if pulse.calls == pulse.due:
+            pulse.sample(rows)
         try:
             actions = policy(observations, rows)
             if actions.shape != (count, outputs):
@@ -113,10 +120,11 @@ def _judge(job: Job, outcomes: Outcomes, forfeits: Bools) -> Games:
     scores[void[:, None] & ~np.isfinite(scores)] = 0
     if not np.isfinite(scores).all():
         row = np.isfinite(scores).all(axis=1).argmin()
-        raise PluginError(
-            f"{title(job.world)} gave the scores {scores[row].tolist()} to players "
-            f"{job.matches.players[row].tolist()} with seed {job.seeds[row]}. They must be finite."
+        error = PluginError(
+            f"{title(job.world)} gave the scores {scores[row].tolist()}. They must be finite."
         )
+        error.row = int(row)
+        raise error
     np.minimum(scores, 0, out=scores, where=forfeits)
     winners = np.where(void | forfeits[np.arange(count), winners], NOBODY, winners.astype(np.int64))
 

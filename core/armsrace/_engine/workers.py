@@ -1,6 +1,7 @@
 """Deciding where matches are played, and spreading them over workers."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, Future
 from concurrent.futures import Executor as Pool
 from contextlib import ExitStack
@@ -9,9 +10,10 @@ from typing import Self
 
 import numpy as np
 
+from armsrace._engine.job import Job
 from armsrace._engine.local import Local
-from armsrace._engine.referee import Job, play_job
-from armsrace._errors import ArmsraceError, InputError, blame
+from armsrace._engine.referee import play_job
+from armsrace._errors import InputError, PluginError, blame, title
 from armsrace._games import Games
 from armsrace._protocols.executor import Executor
 
@@ -112,17 +114,22 @@ class Workers:
         deck = np.lexsort((job.seeds, job.matches.players[:, 0]))
         hands = [deck[first :: self.count] for first in range(min(self.count, len(job)))]
         for _ in range(ATTEMPTS):
-            try:
-                futures = [self._started().submit(play_job, job.take(hand)) for hand in hands]
-                parts = [future.result() for future in futures]
-            except BrokenExecutor as error:
-                self._stop()
-                failure = error
-            else:
+            if parts := self._attempt([job.take(hand) for hand in hands]):
                 return Games.join(parts).take(np.concatenate(hands).argsort())
-        raise ArmsraceError(
-            f"workers died {ATTEMPTS} times over the same matches: {failure}"
-        ) from failure
+        row = job.culprit(lambda part: not self._attempt([part]))
+        raise PluginError(
+            f"in {job.name(row)}, a worker died {ATTEMPTS} times. {title(job.world)} or a "
+            "genome crashed it, or it ran out of memory."
+        )
+
+    def _attempt(self, jobs: Sequence[Job]) -> list[Games] | None:
+        """None if a worker died."""
+        try:
+            futures = [self._started().submit(play_job, job) for job in jobs]
+            return [future.result() for future in futures]
+        except BrokenExecutor:
+            self._stop()
+            return None
 
     def _started(self) -> Pool:
         if self._pool is None:

@@ -1,12 +1,13 @@
 """Building a component from its name and settings, and naming one that is built."""
 
-import importlib
+import re
 from functools import reduce
 from typing import Any
 
 import attrs
 
 from armsrace._errors import InputError, SettingError, title
+from armsrace._experiment.importing import import_named
 from armsrace._experiment.overrides import as_table
 from armsrace._registry import Registry
 from armsrace._settings import fields_of, structure, unstructure
@@ -48,12 +49,13 @@ def find_class(registry: Registry, kind: str, use: str | type) -> type:
 
 def _import(reference: str) -> object:
     module, _, name = reference.partition(":")
+    decorated_class = rf"(?s)@.*\bclass\s+{re.escape(name.rpartition('.')[2])}\b"
     try:
-        return reduce(getattr, name.split("."), importlib.import_module(module))
+        return reduce(getattr, name.split("."), import_named(module, decorated_class))
     except Exception as error:
         raise InputError(
             f"cannot import {reference!r} ({type(error).__name__}: {error}). Its module must be "
-            "installed, on PYTHONPATH or in the current folder."
+            "installed or on PYTHONPATH, or in the current folder if you begin the run there."
         ) from error
 
 

@@ -1,12 +1,12 @@
 """Reading experiment and study files."""
 
 import os
-import sys
 import tomllib
 from pathlib import Path
 from typing import Any
 
 from armsrace._errors import InputError, SettingError
+from armsrace._experiment.importing import allow_imports_from
 from armsrace._experiment.overrides import merge
 from armsrace._registry import Registry
 from armsrace._values import FileText, as_path, convert
@@ -25,21 +25,6 @@ def locate(source: str | os.PathLike[str], registry: Registry, kind: str = "expe
     if not isinstance(source, str) or path.suffix == ".toml":
         raise InputError(f"there is no {kind} file {path}")
     return Path(registry.find(kind, source).value)
-
-
-def allow_imports_from(folder: Path) -> None:
-    """Let `module:Class` name a module in `folder`. Installed modules keep their precedence."""
-    if str(folder.resolve()) not in sys.path:
-        sys.path.append(str(folder.resolve()))
-
-
-def allow_imports_beside(*stored: Path) -> None:
-    """Let `module:Class` name a module in the current folder, unless that is in a run or a study.
-
-    Those are data, never code.
-    """
-    if not any(Path.cwd().is_relative_to(folder.resolve()) for folder in stored):
-        allow_imports_from(Path())
 
 
 def read(path: Path) -> dict[str, Any]:

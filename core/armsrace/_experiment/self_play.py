@@ -52,7 +52,7 @@ class SelfPlay:
     def __getattr__(self, name: str) -> Any:
         if name == "labels" and hasattr(self.inner, name):
             return lambda _: getattr(self.inner, name)(self.inner.seats[0])
-        if name not in ("copies", "film"):
+        if name not in ("copies", "film", "limits"):
             raise AttributeError(name)
         return getattr(self.inner, name)
 

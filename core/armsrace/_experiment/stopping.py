@@ -23,6 +23,9 @@ class Stop:
                     return f"the {standing.role} won"
                 if self.fitness is not None and standing.best >= self.fitness:
                     return f"the {standing.role}'s fitness reached {self.fitness:g}"
+        return self.spent(games)
+
+    def spent(self, games: int) -> str | None:
         if self.games is not None and games >= self.games:
             return f"the budget of {self.games:,} games is spent"
         return None

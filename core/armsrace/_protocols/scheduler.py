@@ -1,5 +1,6 @@
 """Schedulers: which matches a generation plays."""
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Sequence
 from typing import Protocol, TypeAlias
@@ -8,7 +9,7 @@ import attrs
 import numpy as np
 
 from armsrace._arrays import Ints
-from armsrace._games import Games, Matches
+from armsrace._games import MAX_MATCHES, Games, Matches
 from armsrace._protocols.policy import Role
 
 Schedule: TypeAlias = Generator[Matches, Games, None]
@@ -21,6 +22,10 @@ class SeatLayout:
     role: Role
     populations: int
     size: int
+
+    @property
+    def members(self) -> int:
+        return self.populations * self.size
 
 
 class View(Protocol):
@@ -38,6 +43,10 @@ class View(Protocol):
 
     def fixed(self, role: Role, /) -> Ints:
         """The role's fixed players. Empty if the role evolves."""
+        ...
+
+    def players(self, role: Role, /) -> Ints:
+        """The members of all the role's populations, or its fixed players."""
         ...
 
     def champions(self, role: Role, generation: int, /) -> Ints:
@@ -71,4 +80,4 @@ class SimpleScheduler(ABC):
         """Each match as its players' ids, in seat order."""
 
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
-        yield Matches.of(list(self.matches(view, rng)))
+        yield Matches.of(list(itertools.islice(self.matches(view, rng), MAX_MATCHES + 1)))

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from armsrace._arrays import Bools, Floats, Ints, Seeds
+from armsrace._errors import PluginError, blame
 from armsrace._games import NOBODY
 from armsrace._protocols.policy import Policy, Role
 from armsrace._trace import Trace
@@ -68,11 +69,21 @@ class Script:
     """Makes the policy for a number of rows."""
 
 
+@attrs.frozen
+class Limits:
+    """When a match counts as one that never ends. A world's optional `limits` replaces these."""
+
+    steps: int = 1_000_000
+    """The times that one player is asked to act."""
+    seconds: float = 600
+    """The time in which nobody is asked."""
+
+
 class World(Protocol):
     """Plays batches of matches. A match depends on its players and its seed, and nothing else.
 
     Where a seat is a team, the optional `copies` says how many of its player each seat has. The
-    policy's row `match * copies + k` is then copy `k`. Also optional are `scripts`,
+    policy's row `match * copies + k` is then copy `k`. Also optional are `scripts`, `limits`,
     `labels(role)`, which names a role's inputs and outputs, and
     `film(trace, frames)`, which gives an RGB picture of each of those frames.
     """
@@ -118,11 +129,16 @@ class SimpleWorld(ABC):
     def play(
         self, policies: Sequence[Policy], seeds: Seeds, trace: Sequence[Trace] | None, /
     ) -> Outcomes:
-        outcomes = []
-        for row, seed in enumerate(seeds.tolist()):
-            players = [partial(act_alone, policy, np.array([row])) for policy in policies]
-            rng = np.random.default_rng(seed)
-            outcomes.append(self.play_one(players, rng, trace[row] if trace else None))
+        outcomes: list[Outcome] = []
+        try:
+            with blame(self):
+                for row, seed in enumerate(seeds.tolist()):
+                    players = [partial(act_alone, policy, np.array([row])) for policy in policies]
+                    rng = np.random.default_rng(seed)
+                    outcomes.append(self.play_one(players, rng, trace[row] if trace else None))
+        except PluginError as error:
+            error.row = len(outcomes)
+            raise
         return Outcomes.of(outcomes)
 
 

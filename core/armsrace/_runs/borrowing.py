@@ -9,7 +9,6 @@ import attrs
 import numpy as np
 
 from armsrace._errors import InputError, SettingError
-from armsrace._experiment.components import build
 from armsrace._experiment.experiment import Evolving, Experiment
 from armsrace._experiment.files import SCRIPT
 from armsrace._genes import GeneBatch
@@ -77,7 +76,7 @@ def _lender(
                 raise InputError(f"no role {name!r} evolved in {folder}")
             if attrs.asdict(role) not in store.meta("seats"):
                 raise InputError(f"the {name} has other inputs or outputs in {folder}")
-            yield store, build(experiment.registry, "genome", genome, "genome")
+            yield store, store.genome(genome, experiment.registry, "genome")
     except InputError as error:
         raise SettingError(f"roles.{name}.{key}", str(error)) from error
 

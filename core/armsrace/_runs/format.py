@@ -1,5 +1,6 @@
 """The run format. docs/run-format.md describes it; any change needs a new version."""
 
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -39,14 +40,46 @@ CREATE TABLE players (
 );
 CREATE INDEX fixed_players ON players (role) WHERE source IS NOT NULL;
 """
+BLOBS = {
+    "games": "games, measures",
+    "members": "members, traits",
+    "genes": "arrays, shapes, state",
+    "players": "genes",
+}
+"""The columns that hold arrays, by table."""
+META = {
+    "name": str,
+    "experiment": dict,
+    "seats": list,
+    "revision": int | str,
+    "versions": dict,
+    "import_folders": list,
+    "tally": dict,
+}
+
+
+class DamageError(Exception):
+    """What is stored is not what was written."""
 
 
 def pack(arrays: Arrays) -> bytes:
-    return safetensors.numpy.save({name: np.asarray(arrays[name], order="C") for name in arrays})
+    body = safetensors.numpy.save({name: np.asarray(arrays[name], order="C") for name in arrays})
+    return body + _checksum(body)
+
+
+def _checksum(body: bytes) -> bytes:
+    return zlib.crc32(body).to_bytes(4)
+
+
+def checked(blob: object) -> bytes:
+    """A blob without its checksum."""
+    if not isinstance(blob, bytes) or _checksum(body := blob[:-4]) != blob[-4:]:
+        raise DamageError("some of its arrays do not match their checksum")
+    return body
 
 
 def unpack(blob: bytes) -> dict[str, NDArray[Any]]:
-    arrays: Mapping[str, NDArray[Any]] = safetensors.numpy.load(blob)
+    arrays: Mapping[str, NDArray[Any]] = safetensors.numpy.load(checked(blob))
     return {name: arrays[name] for name in sorted(arrays)}
 
 

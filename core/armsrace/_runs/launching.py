@@ -1,14 +1,10 @@
 """Starting and resuming runs."""
 
 import itertools
-import logging
 import os
-import platform
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -17,18 +13,21 @@ import attrs
 from armsrace._engine.generation import Tally
 from armsrace._engine.loop import evolve, found
 from armsrace._engine.workers import Workers
-from armsrace._errors import InputError, PluginError
+from armsrace._errors import InputError, SettingError, blame
 from armsrace._experiment.components import build
 from armsrace._experiment.experiment import Experiment
-from armsrace._experiment.loading import Overrides, Source, from_table, load
+from armsrace._experiment.importing import import_folders
+from armsrace._experiment.loading import Overrides, Source, as_pairs, from_table, load
+from armsrace._experiment.overrides import merge, nest
 from armsrace._registry import Registry
-from armsrace._runs import borrowing, writer
+from armsrace._runs import borrowing, versions, writer
 from armsrace._runs.format import FILE_NAME
 from armsrace._runs.progress import Progress
 from armsrace._runs.run import Run
+from armsrace._runs.store import Store
 from armsrace._values import as_path
 
-_LOG = logging.getLogger("armsrace")
+_LENGTHS = ("generations", "stop.games")
 
 
 def run(
@@ -61,7 +60,8 @@ def start(
         "experiment": loaded.resolved(),
         "seats": [attrs.asdict(role) for role in loaded.world.seats],
         "revision": loaded.world.revision,
-        "versions": {0: _versions(loaded.registry)},
+        "versions": {0: versions.installed(loaded.registry)},
+        "import_folders": import_folders(),
         "tally": attrs.asdict(Tally(next_id)),
     }
     folder = _make_folder(out, loaded.name)
@@ -76,6 +76,7 @@ def start(
 
 def resume(
     path: str | os.PathLike[str],
+    set: Overrides = (),
     *,
     generations: int | None = None,
     workers: int | None = None,
@@ -83,28 +84,55 @@ def resume(
     progress: bool = True,
     registry: Registry | None = None,
 ) -> Run:
-    """Continue a run to its planned end, or until it has `generations` in all."""
+    """Continue a run to its planned end, or until it has `generations` in all.
+
+    `set` may change `generations` and `stop.games`, and nothing else.
+    """
     registry = registry or Registry()
     stored = Run(path, registry=registry)
-    extension = {} if generations is None else {"generations": generations}
-    experiment = from_table(stored.settings | extension, stored.name, registry)
+    table = stored.settings | ({} if generations is None else {"generations": generations})
+    for key, value in as_pairs(set):
+        if key not in _LENGTHS:
+            raise SettingError(
+                key,
+                f"cannot change in a run that has begun: only {' and '.join(_LENGTHS)} can. "
+                "To build on the run, begin another with roles.ROLE.start_from.",
+            )
+        table = merge(table, nest(key, value))
+    with Store(stored.path) as store, store.naming():
+        experiment = from_table(table, stored.name, registry)
     crew = Workers(workers, build(registry, "executor", executor, "executor"))
     return carry_on(stored, experiment, crew, progress)
 
 
 def carry_on(stored: Run, experiment: Experiment, crew: Workers, progress: bool) -> Run:
-    """`experiment` is the run's own, but for its number of generations."""
+    """`experiment` is the run's own, but for its length."""
     stored.experiment = experiment
     stored.require_same_rules()
     with _locked(stored.path):
-        if experiment.generations < stored.played:
-            raise InputError(
-                f"generations: it counts from the start, so it must be at least {stored.played}, "
-                f"not {experiment.generations}"
-            )
-        settings = stored.settings | {"generations": experiment.generations}
-        _carry_out(stored, crew, {"experiment": settings, "versions": _updated(stored)}, progress)
+        with Store(stored.path) as store:
+            store.verify()
+            meta = _extension(store, experiment)
+        _carry_out(stored, crew, meta | {"versions": versions.updated(stored)}, progress)
     return stored
+
+
+def _extension(store: Store, experiment: Experiment) -> dict[str, object]:
+    """What the run would have stored by now, had it been given this length at the start."""
+    settings, tally, stop = store.meta("experiment"), store.tally(), experiment.stop
+    if experiment.generations < (played := store.played()):
+        raise SettingError(
+            "generations",
+            f"it counts from the start, so it must be at least {played}, "
+            f"not {experiment.generations}",
+        )
+    if (before := attrs.evolve(stop, games=settings["stop"]["games"])) != stop:
+        if stop.spent(tally.games):
+            raise SettingError("stop.games", f"must be more than the {tally.games:,} played")
+        if tally.stopped == before.spent(tally.games):
+            tally = attrs.evolve(tally, stopped=None)
+    settings |= {"generations": experiment.generations, "stop": attrs.asdict(stop)}
+    return {"experiment": settings, "tally": attrs.asdict(tally)}
 
 
 def _carry_out(stored: Run, crew: Workers, meta: Mapping[str, object], progress: bool) -> None:
@@ -114,14 +142,10 @@ def _carry_out(stored: Run, crew: Workers, meta: Mapping[str, object], progress:
         store.begin(meta)
         for generation in evolve(experiment, store, crew):
             shown.advance(generation)
-            try:
+            with blame(f"a hook after generation {generation.index}"):
                 experiment.registry.hook.armsrace_generation_finished(
                     run=stored, generation=generation
                 )
-            except Exception as error:
-                raise PluginError(
-                    f"a hook failed after generation {generation.index}: {error!r}"
-                ) from error
         shown.stopped = store.tally().stopped
 
 
@@ -173,39 +197,3 @@ def _locked(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _versions(registry: Registry) -> dict[str, str]:
-    """Python, the plugins, and the packages that the plugins require."""
-    versions = {"python": platform.python_version(), **registry.versions}
-    for plugin in registry.versions:
-        versions = _requirements(plugin) | versions
-    return dict(sorted(versions.items()))
-
-
-@cache
-def _requirements(plugin: str) -> dict[str, str]:
-    versions = {}
-    for requirement in metadata.requires(plugin) or []:
-        name = re.split(r"[^\w.-]", requirement)[0]
-        if "extra" not in requirement.partition(";")[2]:
-            with suppress(metadata.PackageNotFoundError):
-                versions[name] = metadata.version(name)
-    return versions
-
-
-def _updated(stored: Run) -> dict[int, dict[str, str]]:
-    """The run's record of versions, with today's added if they differ."""
-    history, now = stored.versions, _versions(stored.experiment.registry)
-    before = history[max(history)]
-    changes = [
-        f"{name} {before[name]} -> {now[name]}"
-        for name in before
-        if now.get(name, before[name]) != before[name]
-    ]
-    if changes:
-        _LOG.warning(
-            "Versions have changed (%s): games may differ from those of an unbroken run.",
-            ", ".join(changes),
-        )
-    return history | ({stored.played: now} if now != before else {})

@@ -1,6 +1,7 @@
 """A stored run, as users read it."""
 
 import os
+import sys
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
@@ -12,6 +13,7 @@ from armsrace._arrays import Arrays, Floats
 from armsrace._engine.playing import play
 from armsrace._engine.referee import guarded
 from armsrace._engine.roster import Evolved, Player, Troupe
+from armsrace._engine.watchdog import Pulse
 from armsrace._errors import ArmsraceError, InputError, suggest
 from armsrace._experiment.experiment import Experiment
 from armsrace._experiment.loading import from_table
@@ -68,7 +70,12 @@ class Run:
 
     @property
     def finished(self) -> bool:
-        return bool(self.stopped) or self.played >= int(self.settings["generations"])
+        return self.reaches(self.settings["generations"])
+
+    def reaches(self, generations: int) -> bool:
+        """Whether it has so many generations, or a stop rule has ended it."""
+        with Store(self.path) as store:
+            return bool(store.tally().stopped) or store.played() >= generations
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -83,7 +90,8 @@ class Run:
     @cached_property
     def experiment(self) -> Experiment:
         """The experiment, built from the plugins that are installed now."""
-        return from_table(self.settings, self.name, self._plugins)
+        with Store(self.path) as store, store.naming():
+            return from_table(store.meta("experiment"), self.name, self._plugins)
 
     def table(self, name: str) -> Table:
         table: Table = self._plugins.find("table", name).value(self)
@@ -112,14 +120,17 @@ class Run:
         """A champion as a function from observation to actions. It remembers, so use one a game."""
         champion, row = self.champion(role, generation, population), np.zeros(1, np.int64)
         troupe = Troupe(role, champion.genome, row, GeneBatch.of([champion.genes]))
-        policy = guarded(self.experiment.evolving[role].role, troupe, row, np.zeros(1, np.bool_))
+        plan, endless = self.experiment.evolving[role], Pulse(1, sys.maxsize)
+        policy = guarded(plan.role, troupe, row, np.zeros(1, np.bool_), endless)
         return partial(act_alone, policy, row)
 
     def fixed(self, role: str) -> dict[str, Player]:
         """The role's fixed players, by where they came from. Empty if it evolved."""
         with Store(self.path) as store:
             records = [store.record(id_) for id_ in store.fixed_ids(role).tolist()]
-        return {str(each.source): each.player(self.experiment) for each in records if each}
+            return {
+                str(each.source): store.player(each, self.experiment) for each in records if each
+            }
 
     def traits(self, role: str, generation: int = -1) -> list[Arrays]:
         """What the genome and the selection said of the members of each population."""
@@ -176,7 +187,7 @@ class Run:
 
     def _player(self, store: Store, id_: int, generation: int) -> Player:
         if record := store.record(id_):
-            return record.player(self.experiment)
+            return store.player(record, self.experiment)
         for each in store.populations(_index(generation, store.played(), "generation")):
             if id_ in each.members:
                 genes = each.genes[each.members.tolist().index(id_)]

@@ -1,9 +1,10 @@
 """Reading a run's SQLite file."""
 
+import itertools
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,9 +20,22 @@ from armsrace._errors import ArmsraceError, InputError
 from armsrace._experiment.components import build
 from armsrace._experiment.experiment import Experiment
 from armsrace._experiment.files import SCRIPT
+from armsrace._experiment.importing import named_by_run
 from armsrace._games import Games
 from armsrace._genes import Genes
-from armsrace._runs.format import APPLICATION_ID, FILE_NAME, VERSION, unpack, unpack_genes
+from armsrace._protocols.genome import Genome
+from armsrace._registry import Registry
+from armsrace._runs.format import (
+    APPLICATION_ID,
+    BLOBS,
+    FILE_NAME,
+    META,
+    VERSION,
+    DamageError,
+    checked,
+    unpack,
+    unpack_genes,
+)
 
 
 @attrs.frozen(eq=False)
@@ -35,14 +49,6 @@ class Record:
     """None stands for the role's own."""
     genes: Genes | None = None
 
-    def player(self, experiment: Experiment) -> Player:
-        if self.genes is None:
-            return Scripted(self.role, str(self.source).removeprefix(SCRIPT))
-        if self.genome is None:
-            return Evolved(self.role, experiment.evolving[self.role].genome, self.genes)
-        genome = build(experiment.registry, "genome", self.genome, f"roles.{self.role}.fixed")
-        return Evolved(self.role, genome, self.genes)
-
 
 class Store:
     """A connection to a run, to be used in a `with` block. It only reads."""
@@ -52,8 +58,9 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         if not self.path.is_file():
-            inside = next(folder.glob(f"*/seed-*/{FILE_NAME}"), None)
-            hint = f". It is a study, with runs such as {inside.parent}" if inside else ""
+            found = (folder.glob(f"{depth}/{FILE_NAME}") for depth in ("*", "*/*"))
+            inside = next(itertools.chain(*found), None)
+            hint = f". It holds runs, such as {inside.parent}" if inside else ""
             raise InputError(f"{folder} is not a run: it has no {FILE_NAME}{hint}")
         with self._explained():
             uri = f"{self.path.resolve().as_uri()}?mode={self._MODE}"
@@ -69,7 +76,7 @@ class Store:
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         self._connection.close()
-        if isinstance(error, SafetensorError | json.JSONDecodeError):
+        if isinstance(error, DamageError | SafetensorError | json.JSONDecodeError):
             raise InputError(f"{self.path} is damaged: {error}") from error
 
     @contextmanager
@@ -95,23 +102,61 @@ class Store:
                 "Upgrade armsrace."
             )
 
+    def verify(self) -> None:
+        """Read all of it, so that nothing is added to a file that is damaged."""
+        self.require_sound("meta", "measures", "history", *BLOBS)
+        for key in META:
+            self.meta(key)
+        with self._explained():
+            for table, columns in BLOBS.items():
+                query = f"SELECT {columns} FROM {table} WHERE coalesce({columns}, NULL) NOT NULL"
+                for blob in itertools.chain.from_iterable(self._connection.execute(query)):
+                    checked(blob)
+
+    def require_sound(self, *tables: str) -> None:
+        """SQLite can read past damage to a table, and then silently leave rows out."""
+        for table in tables:
+            if (finding := self.rows(f"PRAGMA integrity_check({table})")[0][0]) != "ok":
+                raise DamageError(finding.splitlines()[-1])
+
     def meta(self, key: str) -> Any:
-        for (value,) in self.rows("SELECT value FROM meta WHERE key = ?", key):
-            return json.loads(value)
-        raise InputError(f"{self.path} is damaged: its {key} is missing")
+        for (text,) in self.rows("SELECT CAST(value AS TEXT) FROM meta WHERE key = ?", key):
+            if isinstance(value := json.loads(text), META[key]):
+                return value
+        raise DamageError(f"its {key} is missing")
+
+    def naming(self) -> AbstractContextManager[None]:
+        """For building the components that this run names."""
+        return named_by_run(self.path.parent, self.meta("import_folders"))
+
+    def genome(self, table: object, registry: Registry, key: str) -> Genome:
+        with self.naming():
+            genome: Genome = build(registry, "genome", table, key)
+        return genome
+
+    def player(self, record: Record, experiment: Experiment) -> Player:
+        if record.genes is None:
+            return Scripted(record.role, str(record.source).removeprefix(SCRIPT))
+        if record.genome is None:
+            return Evolved(record.role, experiment.evolving[record.role].genome, record.genes)
+        genome = self.genome(record.genome, experiment.registry, f"roles.{record.role}.fixed")
+        return Evolved(record.role, genome, record.genes)
 
     def played(self) -> int:
         """The number of generations that are committed."""
         return int(self.rows("SELECT coalesce(max(generation) + 1, 0) FROM games")[0][0])
 
     def tally(self) -> Tally:
-        return Tally(**self.meta("tally"))
+        try:
+            return Tally(**self.meta("tally"))
+        except TypeError as error:
+            raise DamageError(f"its tally is wrong: {error}") from error
 
     def games(self, generation: int) -> Games:
         query = "SELECT games, measures FROM games WHERE generation = ?"
         for games, measures in self.rows(query, generation):
             return Games(**unpack(games), measures=unpack(measures))
-        raise InputError(f"{self.path} is damaged: generation {generation} is missing")
+        raise DamageError(f"generation {generation} is missing")
 
     def members(self, generation: int) -> dict[tuple[str, int], Ints]:
         """The members' ids by role and population."""

@@ -22,6 +22,7 @@ def _history(run: Run) -> Table:
 
     def rows() -> Iterator[Sequence[Any]]:
         with Store(run.path) as store:
+            store.require_sound("history")
             return iter(store.rows("SELECT * FROM history ORDER BY rowid"))
 
     return Table(("generation", *attrs.fields_dict(Standing)), rows)
@@ -30,6 +31,7 @@ def _history(run: Run) -> Table:
 def _games(run: Run) -> Table:
     """A row for each seat of each game."""
     with Store(run.path) as store:
+        store.require_sound("games", "measures", "history", "members", "players")
         played = store.played()
         roles = [seat["name"] for seat in store.meta("seats")]
         measures = [name for (name,) in store.rows("SELECT name FROM measures ORDER BY name")]
@@ -87,6 +89,7 @@ def _members(run: Run, champions: bool) -> Table:
         FROM members JOIN history USING (generation, role, population)
         WHERE generation = ? ORDER BY members.rowid"""
     with Store(run.path) as store:
+        store.require_sound("history", "members")
         played = store.played()
         blobs = store.rows("SELECT traits FROM members WHERE generation <= 1")
         traits = sorted({name for (blob,) in blobs for name in unpack(blob)})

@@ -24,7 +24,9 @@ def create(
     """Store a run that has not played yet. Whatever interrupts this, no half-made run appears."""
     draft = folder / f"{FILE_NAME}.draft"
     try:
-        draft.unlink(missing_ok=True)
+        # SQLite would apply the log of a run that was killed and deleted to the new one.
+        for leftover in (".draft", "-wal", "-shm", "-journal"):
+            (folder / f"{FILE_NAME}{leftover}").unlink(missing_ok=True)
         with closing(sqlite3.connect(draft)) as connection, connection:
             connection.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {SCHEMA}")
             _put_meta(connection, meta)

@@ -172,7 +172,7 @@ def _share(shard: str | None) -> slice:
 
 def _is_missing(task: _Task) -> bool:
     stored = task.stored
-    return not stored or not (stored.stopped or stored.played == task.experiment.generations)
+    return not stored or not stored.reaches(task.experiment.generations)
 
 
 def _in_stages(

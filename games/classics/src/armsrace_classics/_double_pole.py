@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from armsrace import Outcomes, Policy, Role, Seeds, Trace, setting
+from armsrace import Limits, Outcomes, Policy, Role, Seeds, Trace, setting
 
 
 @attrs.frozen
@@ -24,6 +24,10 @@ class DoublePole:
     @property
     def seats(self) -> Sequence[Role]:
         return (Role("balancer", inputs=6 if self.velocities else 3, outputs=1),)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(steps=2 * self.steps)
 
     def play(
         self, policies: Sequence[Policy], seeds: Seeds, trace: Sequence[Trace] | None, /

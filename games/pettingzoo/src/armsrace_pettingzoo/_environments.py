@@ -1,8 +1,8 @@
 """Making environments, and keeping them to be used again."""
 
-import importlib
 import json
 import pkgutil
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,8 +12,9 @@ from typing import Any
 
 import pettingzoo
 
-from armsrace import SettingError
+from armsrace import SettingError, import_named
 
+_OFFERS_ENVIRONMENT = r"\b(parallel_env|raw_env|def env|import\b.*\benv)\b"
 _idle: dict[tuple[str, str], list[Any]] = defaultdict(list)
 
 
@@ -49,7 +50,7 @@ def _maker(name: str) -> Any:
         if name in registry:
             return lambda **settings: pettingzoo.make(kind, name, **settings)
     try:
-        module = importlib.import_module(name)
+        module = import_named(name, _OFFERS_ENVIRONMENT)
     except Exception as error:
         raise SettingError("env", f"cannot import {name!r} ({error}).{_guess(name)}") from error
     if not callable(maker := getattr(module, "env", None) or getattr(module, "parallel_env", None)):
@@ -60,7 +61,7 @@ def _maker(name: str) -> Any:
 def _guess(name: str) -> str:
     package, known = name.rpartition(".")[0], [*pettingzoo.aec_registry]
     with suppress(Exception):
-        path = importlib.import_module(package).__path__
+        path = sys.modules[package].__path__
         known += [each.name for each in pkgutil.iter_modules(path, f"{package}.") if not each.ispkg]
     nearest = [each for each in get_close_matches(name, known, n=1) if each != name]
     return f" Did you mean {nearest[0]!r}?" if nearest else " Is its package installed?"

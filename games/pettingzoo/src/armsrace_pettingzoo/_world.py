@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from armsrace import Outcomes, Policy, Role, Script, Seeds, Trace, setting
+from armsrace import Limits, Outcomes, Policy, Role, Script, Seeds, Trace, setting
 
 
 @attrs.frozen
@@ -49,6 +49,10 @@ class PettingZoo:
     @property
     def copies(self) -> Sequence[int]:
         return [len(team.agents) for team in self._layout()]
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(steps=2 * self.max_steps)
 
     @property
     def scripts(self) -> Mapping[str, Script]:

@@ -33,4 +33,6 @@ class Cache:
             connection.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
 
     def _connect(self) -> sqlite3.Connection:
+        if self._path.is_symlink():  # In a stranger's run it could lead to one of the user's files.
+            raise sqlite3.OperationalError("the cache is a link")
         return sqlite3.connect(self._path, timeout=30)

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-import armsrace
 from armsrace import InputError, Registry
 from armsrace_analysis import _wording
 from armsrace_analysis._comparison import compare
@@ -47,7 +46,6 @@ def compare_(
     registry: Registry, /, folders: tuple[Path, ...], csv: str | None, **options: Any
 ) -> None:
     """Play the champions of runs or treatments against each other, and test the differences."""
-    armsrace.allow_imports_beside(*folders)
     comparison = compare(*folders, registry=registry, **options)
     if csv:
         getattr(comparison, csv).write_csv(sys.stdout)
@@ -74,7 +72,6 @@ def compare_(
 @click.pass_obj
 def report_(registry: Registry, /, folder: Path, **options: Any) -> None:
     """Write one HTML file about a run or a study, with replays."""
-    armsrace.allow_imports_beside(folder)
     report(folder, registry=registry, **options)
 
 
@@ -118,7 +115,6 @@ def replay_(registry: Registry, /, folder: Path, players: tuple[str, ...], **opt
     wishes = {
         role.strip(): who.strip() for role, _, who in (each.partition("=") for each in players)
     }
-    armsrace.allow_imports_beside(folder, *map(Path, wishes.values()))
     click.echo(f"Wrote {replay(folder, players=wishes, registry=registry, **options)}", err=True)
 
 

@@ -87,7 +87,7 @@ class _Watched:
         self, policies: Sequence[Policy], seeds: Seeds, trace: Sequence[Trace] | None, /
     ) -> Outcomes:
         assert trace
-        copies = getattr(self.world, "copies", [1] * len(policies))[self.seat]
+        copies = armsrace.copies_of(self.world)[self.seat]
 
         def watched(observations: Floats, rows: Ints) -> Floats:
             actions = policies[self.seat](observations, rows)

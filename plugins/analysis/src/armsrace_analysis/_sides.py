@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import attrs
 
-from armsrace import InputError, Player, Role, Run, Scripted, World
+from armsrace import InputError, Player, Role, Run, Scripted, World, scripts_of
 
 MAX_POPULATIONS = 8
 
@@ -80,7 +80,7 @@ def entrants(run: Run, roles: Sequence[Role], generations: Sequence[int]) -> lis
 
 def scripted(world: World, roles: Sequence[Role]) -> list[Entrant]:
     """The world's scripts for a side. In a line-up, each seat takes its role's scripts in turn."""
-    scripts = getattr(world, "scripts", {})
+    scripts = scripts_of(world)
     pools = [[name for name in scripts if scripts[name].role == role.name] for role in roles]
     if not pools or not all(pools):
         return []

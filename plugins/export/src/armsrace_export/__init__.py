@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-import armsrace
 from armsrace import Registry, hookimpl
 from armsrace_export._exporting import export
 
@@ -22,7 +21,6 @@ __all__ = ["export"]
 @click.pass_obj
 def _command(registry: Registry, /, folder: Path, **options: Any) -> None:
     """Write a champion as one Python file that needs nothing, or as ONNX."""
-    armsrace.allow_imports_beside(folder)
     click.echo(f"Wrote {export(folder, registry=registry, **options)}", err=True)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from armsrace import Ints, Matches, Role, Schedule, SeatLayout, SettingError, View, setting
+from armsrace import Ints, Role, Schedule, SeatLayout, SettingError, View, setting
+from armsrace_schedulers._line_ups import against_line_ups, limit_gauntlets, together
 
 
 @attrs.frozen
@@ -34,21 +35,17 @@ class ChampionArchive:
                 "scheduler",
                 "'champion-archive' needs opponents, but there is one seat. Use 'fixed'.",
             )
+        limit_gauntlets(layout, (self.latest + self.earlier) * max(s.populations for s in layout))
 
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
         opponents = {role: self._opponents(view, role, rng) for role in dict.fromkeys(view.seats)}
-        players, scored, deals = [], [], []
+        pools, parts = [opponents[role] for role in view.seats], []
         for seat, role in enumerate(view.seats):
-            members = view.members(role).ravel()
-            pools = [opponents[each] for each in view.seats]
             # With more than two seats, each line-up takes the next opponent for every other seat.
             turns = np.arange(max(len(pool) for other, pool in enumerate(pools) if other != seat))
             line_ups = np.column_stack([pool.take(turns, mode="wrap") for pool in pools])
-            players.append(np.tile(line_ups, (len(members), 1)))
-            players[-1][:, seat] = members.repeat(len(turns))
-            deals.append(np.tile(turns, len(members)))
-            scored.append(np.broadcast_to(np.arange(len(pools)) == seat, players[-1].shape))
-        yield Matches(np.concatenate(players), np.concatenate(scored), np.concatenate(deals))
+            parts.append(against_line_ups(view.members(role).ravel(), line_ups, seat))
+        yield together(parts, same_seeds=True)
 
     def _opponents(self, view: View, role: Role, rng: np.random.Generator) -> Ints:
         members = view.members(role)

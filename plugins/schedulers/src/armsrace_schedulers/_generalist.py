@@ -5,8 +5,20 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from armsrace import Floats, Games, Ints, Matches, Schedule, SeatLayout, SettingError, View, setting
-from armsrace_schedulers._duels import gauntlet, require_two_seats, together
+from armsrace import (
+    Floats,
+    Games,
+    Ints,
+    Matches,
+    Schedule,
+    SeatLayout,
+    SettingError,
+    View,
+    limit_matches,
+    positions,
+    setting,
+)
+from armsrace_schedulers._line_ups import gauntlet, require_two_seats, together
 
 
 @attrs.frozen
@@ -24,6 +36,7 @@ class Generalist:
         require_two_seats(layout, "generalist", evolving=True)
         if min(seat.size for seat in layout) < 4:
             raise SettingError("size", "must be at least 4, to have keepers and trainees")
+        limit_matches(layout[0].members * layout[1].members * 3 // 4)
 
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
         everyone = [view.members(role) for role in view.seats]
@@ -31,7 +44,7 @@ class Generalist:
         trainees = [each[:, each.shape[1] // 2 :].ravel() for each in everyone]
         since = view.generation % self.period
         if not since:
-            table = Matches.of(gauntlet(keepers[0], keepers[1], 0).players)
+            table = Matches.among(keepers)
             yield together([table, *(gauntlet(trainees[s], keepers[1 - s], s) for s in (0, 1))])
             return
         review, parts = view.games(view.generation - since), []
@@ -49,13 +62,11 @@ class Generalist:
 def _profiles(review: Games, members: Ints, seat: int) -> Floats:
     """Each member's scores in the review, by opponent. One that was not there gets the means."""
     games = review.take(np.flatnonzero(review.scored[:, seat]))
-    opponents, columns = np.unique(games.players[:, 1 - seat], return_inverse=True)
+    columns = np.unique(games.players[:, 1 - seat], return_inverse=True)[1]
     means = np.bincount(columns, games.scores[:, seat]) / np.bincount(columns)
-    profiles, order = np.tile(means, (len(members), 1)), members.argsort()
-    known = np.isin(games.players[:, seat], members)
-    rows = order[members.searchsorted(games.players[known, seat], sorter=order)]
-    profiles[rows, columns[known]] = games.scores[known, seat]
-    return profiles.reshape(len(members), len(opponents))
+    profiles, rows = np.tile(means, (len(members), 1)), positions(members, games.players[:, seat])
+    profiles[rows[rows >= 0], columns[rows >= 0]] = games.scores[rows >= 0, seat]
+    return profiles
 
 
 def most_varied(profiles: Floats, count: int) -> list[int]:

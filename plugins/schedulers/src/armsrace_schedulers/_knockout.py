@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from armsrace import Ints, Matches, Schedule, SeatLayout, View
-from armsrace_schedulers._duels import players, require_two_seats, together
+from armsrace_schedulers._line_ups import require_two_seats, together
 
 
 @attrs.frozen
@@ -21,7 +21,7 @@ class Knockout:
         require_two_seats(layout, "knockout")
 
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
-        left = [players(view, role) for role in view.seats]
+        left = [view.players(role) for role in view.seats]
         same = view.seats[0] == view.seats[1]
         seats = [seat for seat in range(2 - same) if view.members(view.seats[seat]).size]
         while seats:

@@ -5,8 +5,18 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from armsrace import Floats, Games, Ints, Matches, Schedule, SeatLayout, View, setting
-from armsrace_schedulers._duels import gauntlet, players, require_two_seats, together
+from armsrace import (
+    Floats,
+    Games,
+    Ints,
+    Matches,
+    Schedule,
+    SeatLayout,
+    View,
+    limit_matches,
+    setting,
+)
+from armsrace_schedulers._line_ups import gauntlet, limit_gauntlets, require_two_seats, together
 
 _LEAST_WEIGHT = 1e-9
 
@@ -26,9 +36,12 @@ class NashMemory:
 
     def check(self, layout: Sequence[SeatLayout]) -> None:
         require_two_seats(layout, "nash-memory", evolving=True)
+        populations = max(seat.populations for seat in layout)
+        limit_gauntlets(layout, self.opponents + populations)
+        limit_matches(((self.recalled + 1) * populations) ** 2)
 
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
-        members, last = [players(view, role) for role in view.seats], view.generation - 1
+        members, last = [view.players(role) for role in view.seats], view.generation - 1
         if last < 0:
             opponents = [rng.permutation(each)[: self.opponents + 1] for each in members]
         else:
@@ -38,7 +51,7 @@ class NashMemory:
                 np.unique(np.concatenate([kept, *(view.champions(role, g) for g in generations)]))
                 for role, kept in zip(view.seats, support, strict=True)
             )
-            games = yield Matches.of(gauntlet(firsts, seconds, 0).players, scored=False)
+            games = yield Matches.among([firsts, seconds], scored=False)
             opponents = [
                 np.append(view.champions(role, last), ids[self._draw(weights, rng)])
                 for role, (ids, weights) in zip(view.seats, mixtures(games), strict=True)

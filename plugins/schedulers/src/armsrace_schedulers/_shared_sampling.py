@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from armsrace import Floats, Ints, Schedule, SeatLayout, View, setting
-from armsrace_schedulers._duels import gauntlet, players, require_two_seats, together
+from armsrace_schedulers._line_ups import gauntlet, limit_gauntlets, require_two_seats, together
 
 
 @attrs.frozen
@@ -21,9 +21,10 @@ class SharedSampling:
 
     def check(self, layout: Sequence[SeatLayout]) -> None:
         require_two_seats(layout, "shared-sampling", evolving=True)
+        limit_gauntlets(layout, self.probes + self.teachers)
 
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
-        members = [players(view, role) for role in view.seats]
+        members = [view.players(role) for role in view.seats]
         probes = [rng.permutation(members[1 - seat])[: self.probes] for seat in (0, 1)]
         games = yield together([gauntlet(members[seat], probes[seat], seat) for seat in (0, 1)])
         tables = np.split(games.scores, [len(members[0]) * len(probes[0])])

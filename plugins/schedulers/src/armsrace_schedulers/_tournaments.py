@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from armsrace import Ints, Matches, Schedule, SeatLayout, SettingError, View, setting
+from armsrace import Ints, Matches, Schedule, SeatLayout, SettingError, View, limit_matches, setting
 
 
 @attrs.frozen
@@ -19,6 +19,7 @@ class TrueTournament:
 
     def check(self, layout: Sequence[SeatLayout]) -> None:
         _check(layout, "true", self.games)
+        limit_matches(self.games * layout[0].members)
 
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
         firsts, seconds = (view.members(role) for role in view.seats)
@@ -35,6 +36,7 @@ class DiffuseTournament:
 
     def check(self, layout: Sequence[SeatLayout]) -> None:
         _check(layout, "diffuse", self.games)
+        limit_matches(self.games * layout[0].members * layout[1].populations)
 
     def schedule(self, view: View, rng: np.random.Generator, /) -> Schedule:
         firsts, seconds = (view.members(role) for role in view.seats)

@@ -38,9 +38,6 @@ class Rounds:
     """The games that a member lasted in a knockout. Its mean score ranks those that tie."""
 
     def __call__(self, members: Ints, games: Games, /) -> Floats:
-        owners, mask = games.credits(members)
-        totals, counts = (
-            np.bincount(owners, each, len(members)) for each in (games.scores[mask], None)
-        )
-        means = totals / counts
+        counts = np.bincount(games.credits(members)[0], minlength=len(members))
+        means = games.mean_scores(members)
         return np.asarray(counts + 0.5 * (means - means.min()) / (np.ptp(means) or 1))

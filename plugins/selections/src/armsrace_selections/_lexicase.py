@@ -50,7 +50,7 @@ def _table(scored: Scored, rng: np.random.Generator) -> Floats:
         scored.games.scores[mask],
         len(scored.members),
     )
-    means = np.bincount(owners, scores) / np.bincount(owners)
+    means = scored.games.mean_scores(scored.members)
     cases = rng.permutation(cases.max() + 1)[cases]
     kept, rows = cases < _MOST_CASES, min(cases.max() + 1, _MOST_CASES)
     cells = cases[kept] * size + owners[kept]

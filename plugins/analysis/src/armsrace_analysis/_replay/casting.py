@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from armsrace import InputError, Player, Run, Scripted
+from armsrace import InputError, Player, Run, Scripted, scripts_of
 from armsrace_analysis._analysis import analyse
 
 _CHOICES = "a generation, GENERATION/POPULATION, best, script:NAME, or a run's folder"
@@ -35,7 +35,7 @@ def _player(run: Run, seat: int, wish: object, generation: int, workers: int | N
         return next(iter(run.fixed(role.name).values()), None) or run.champion(
             role.name, generation, 0
         )
-    text, scripts = str(wish), getattr(world, "scripts", {})
+    text, scripts = str(wish), scripts_of(world)
     if found := re.fullmatch(r"(-?\d+)(?:/(\d+))?", text):
         return run.champion(role.name, int(found[1]), int(found[2] or 0))
     if text == "best":
