@@ -6,7 +6,7 @@ import pytest
 import armsrace
 import toys
 from armsrace import NOBODY, Role, Trace
-from armsrace_classics import Bits, DoublePole, Numbers, Roulette, Xor, _cart
+from armsrace_classics import Bits, DoublePole, Numbers, Roulette, Tape, Xor, _cart
 from benchmarks.neat import plain_cart
 
 SEEDS = np.arange(24, dtype=np.uint64)
@@ -130,3 +130,24 @@ def test_roulette_draws_in_proportion(fitness, shares):
 @pytest.mark.parametrize("name", ["xor", "double-pole", "numbers"])
 def test_the_classics_set_no_stop_rule(name):
     assert not any(armsrace.load(f"classics/{name}").resolved()["stop"].values())
+
+
+def test_a_tape_plays_its_steps_in_turn_whatever_it_sees():
+    genome, role, rng = Tape(steps=3, hold=0), Role("player", 1, 2), np.random.default_rng(0)
+    genes = genome.create(role, 2, rng)
+    policy, tapes = genome.policy(role, genes, np.array([1, 0])), genes.arrays["tape"]
+    policy(np.zeros((1, 1)), np.array([0]))
+    for step in range(4):
+        actions = policy(rng.normal(size=(2, 1)), np.arange(2))
+        assert actions.tolist() == [tapes[1, (step + 1) % 3].tolist(), tapes[0, step % 3].tolist()]
+
+
+def test_a_tape_is_drawn_and_mutates_at_its_rates():
+    genome = Tape(rate=0.25, hold=0.4, mean=(0.5, -0.2), spread=0.1)
+    role, rng = Role("player", 1, 2), np.random.default_rng(0)
+    genes = genome.create(role, 1000, rng)
+    before = genes.arrays["tape"].copy()
+    assert before.mean(axis=(0, 1)) == pytest.approx([0.5, -0.2], abs=0.01)
+    assert (before[:, 1:] == before[:, :-1]).mean() == pytest.approx(0.4, abs=0.02)
+    changed = genome.mutate(role, genes, rng).arrays["tape"] != before
+    assert changed.mean() == pytest.approx(0.25, abs=0.02)

@@ -7,6 +7,7 @@ import pytest
 
 from armsrace_frisbee import Frisbee
 from armsrace_frisbee._rules import TERMS, Rules, reward, sense, starting_poses
+from armsrace_frisbee._world import SENSORS
 
 EAST, NORTH, WEST, SOUTH = np.arange(4) * math.pi / 2
 
@@ -14,7 +15,10 @@ EAST, NORTH, WEST, SOUTH = np.arange(4) * math.pi / 2
 def sensed(cutter, defender, stalled=(False, False), **settings):
     world = Frisbee(**settings)
     seen = np.empty((2, 1, world.seats[0].inputs))
-    sense(Rules.of(world), np.array([[cutter, defender]], float), np.array([stalled]), seen)
+    sensors = np.array([list(SENSORS).index(each) for each in world.sensors])
+    sense(
+        Rules.of(world), sensors, np.array([[cutter, defender]], float), np.array([stalled]), seen
+    )
     return seen[:, 0]
 
 
@@ -23,6 +27,14 @@ def earned(cutter, defender, stalled=(False, False), **settings):
     terms, open_ = np.empty((1, 2, len(TERMS))), np.empty(1, bool)
     reward(Rules.of(Frisbee(**settings)), poses, np.array([stalled]), terms, open_)
     return dict(zip(TERMS, map(tuple, terms[0].T), strict=True)) | {"open": open_[0]}
+
+
+def test_the_opponent_s_offset_and_heading():
+    settings = {"sensors": ("heading", "offset"), "opponent_range": 2, "walls": True}
+    cutter, defender = sensed((5, 6.5, WEST), (4, 6, NORTH), **settings)
+    assert defender == pytest.approx([0, 1, 0.25, -0.5, -1])
+    assert cutter == pytest.approx([0, -1, 0.5, 0.25, -1])
+    assert sensed((7, 10, WEST), (4, 6, NORTH), **settings)[1, 2:4] == pytest.approx([0.8, -0.6])
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,10 @@ from armsrace_classics._bits import Bits
 from armsrace_classics._double_pole import DoublePole
 from armsrace_classics._numbers import Numbers
 from armsrace_classics._roulette import Roulette
+from armsrace_classics._tape import Tape
 from armsrace_classics._xor import Xor
 
-__all__ = ["Bits", "DoublePole", "Numbers", "Roulette", "Xor"]
+__all__ = ["Bits", "DoublePole", "Numbers", "Roulette", "Tape", "Xor"]
 
 
 @hookimpl
@@ -20,7 +21,7 @@ def armsrace_worlds() -> Mapping[str, type[World]]:
 
 @hookimpl
 def armsrace_genomes() -> Mapping[str, type[Genome]]:
-    return {"bits": Bits}
+    return {"bits": Bits, "tape": Tape}
 
 
 @hookimpl

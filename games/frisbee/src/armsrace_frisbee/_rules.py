@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from armsrace import Bools, Floats, kernel
-from armsrace_frisbee._world import Frisbee, Point
+from armsrace import Bools, Floats, Ints, kernel
+from armsrace_frisbee._world import SENSORS, Frisbee, Point
 
 compiled, inlined = kernel(numba.njit), kernel(numba.njit, inline="always")
 
 CUTTER, DEFENDER = range(2)
+_HANDLER, _OPPONENT, _OFFSET, _HEADING = range(len(SENSORS))
 TERMS = ("spacing", "positioning", "region", "advancement", "light_side", "mirror", "stalling")
 _SPACING, _POSITIONING, _REGION, _ADVANCEMENT, _LIGHT_SIDE, _MIRROR, _STALLING = range(len(TERMS))
 
@@ -41,6 +42,7 @@ class Rules(NamedTuple):
     mirrored: bool
     mirror: float
     spacing_scale: float
+    spacing_power: float
     positioning_scale: float
     deep_line: float
     stall_penalty: float
@@ -63,25 +65,30 @@ def starting_poses(world: Frisbee) -> Floats:
 
 
 @compiled
-def sense(rules: Rules, poses: Floats, stalled: Bools, seen: Floats) -> None:
-    """Fill `seen[seat, trial]`, with everything in [-1, 1]."""
+def sense(rules: Rules, sensors: Ints, poses: Floats, stalled: Bools, seen: Floats) -> None:
+    """Fill `seen[seat, trial]`, with everything in [-1, 1]. `sensors` are places in `SENSORS`."""
     for trial in range(len(poses)):
         for seat in (CUTTER, DEFENDER):
             own, other, inputs = poses[trial, seat], poses[trial, 1 - seat], seen[seat, trial]
-            inputs[0], inputs[1] = _locate(own, rules.handler[0], rules.handler[1], rules.field)
-            inputs[2], inputs[3] = _locate(own, other[0], other[1], rules.opponent_range)
+            for place, sensor in enumerate(sensors):
+                inputs[2 * place], inputs[2 * place + 1] = _read(rules, sensor, own, other)
             if rules.walls:
-                inputs[4] = 1.0 if _gap_to_walls(rules, own) < rules.length else -1.0
+                inputs[2 * len(sensors)] = 1.0 if _gap_to_walls(rules, own) < rules.length else -1.0
             if rules.stall_sensor:
                 inputs[-1] = 1.0 if stalled[trial, seat] else -1.0
 
 
 @inlined
-def _locate(pose: Floats, x: float, y: float, reach: float) -> Point:
-    """A point's bearing, positive to the left, and its distance."""
-    dx, dy, cos, sin = x - pose[0], y - pose[1], math.cos(pose[2]), math.sin(pose[2])
-    bearing = math.atan2(cos * dy - sin * dx, cos * dx + sin * dy)
-    return bearing / math.pi, 2 * min(math.hypot(dx, dy) / reach, 1.0) - 1
+def _read(rules: Rules, sensor: int, own: Floats, other: Floats) -> Point:
+    if sensor == _HEADING:
+        return math.cos(other[2] - own[2]), math.sin(other[2] - own[2])
+    x, y = rules.handler if sensor == _HANDLER else (other[0], other[1])
+    reach = rules.field if sensor == _HANDLER else rules.opponent_range
+    dx, dy, cos, sin = x - own[0], y - own[1], math.cos(own[2]), math.sin(own[2])
+    ahead, left, distance = cos * dx + sin * dy, cos * dy - sin * dx, math.hypot(dx, dy)
+    if sensor == _OFFSET:
+        return ahead / max(distance, reach), left / max(distance, reach)
+    return math.atan2(left, ahead) / math.pi, 2 * min(distance / reach, 1.0) - 1
 
 
 @inlined
@@ -105,7 +112,7 @@ def reward(rules: Rules, poses: Floats, stalled: Bools, earned: Floats, open_: B
             lead = -lead
         open_[trial] = gap >= rules.open_distance and lead > 0
 
-        spacing = _share(gap / rules.spacing_scale)
+        spacing = _share(gap / rules.spacing_scale) ** rules.spacing_power
         positioning = _share(0.5 + lead / rules.positioning_scale)
         advancement = _share(cutter[1] / rules.field)
         attack, defence = earned[trial, CUTTER], earned[trial, DEFENDER]

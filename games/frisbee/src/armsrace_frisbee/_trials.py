@@ -8,7 +8,7 @@ from armsrace import NOBODY, Body, Bools, Floats, Ints, Outcomes, Policy, Polygo
 from armsrace_frisbee._physics import Physics, obstacles
 from armsrace_frisbee._rules import CUTTER, DEFENDER, TERMS, Rules, reward, sense, starting_poses
 from armsrace_frisbee._scripts import Routine, still
-from armsrace_frisbee._world import Frisbee
+from armsrace_frisbee._world import SENSORS, Frisbee
 
 
 def play(
@@ -18,11 +18,12 @@ def play(
     rows, poses = np.arange(count), np.tile(starting_poses(world), (count, 1, 1))
     stalled, earned = np.zeros((count, 2), np.bool_), np.zeros((count, 2, len(TERMS)))
     steps, open_steps, stalls, gaps = *np.zeros((2, count)), np.zeros((count, 2)), np.zeros(count)
+    sensors = np.array([list(SENSORS).index(each) for each in world.sensors], np.int64)
     routines = [len(policy.commands) for policy in policies if isinstance(policy, Routine)]
     _record(world, traces, rows, poses, 0)
     for step in range(1, min([world.steps, *routines]) + 1):
         seen = np.empty((2, len(rows), world.seats[0].inputs))
-        sense(rules, poses, stalled, seen)
+        sense(rules, sensors, poses, stalled, seen)
         commands = [_command(world, *seat, rows) for seat in zip(policies, seen, strict=True)]
         poses, stalled = physics.advance(poses, np.stack(commands, axis=1))
         _record(world, traces, rows, poses, step)
@@ -34,7 +35,7 @@ def play(
         stalls[rows] += stalled
         open_steps[rows] += open_
         gaps[rows] += np.linalg.norm(poses[:, CUTTER, :2] - poses[:, DEFENDER, :2], axis=1)
-        solvent = (earned[rows].sum(axis=2) >= 0).all(axis=1)
+        solvent = (earned[rows].sum(axis=2) >= 0).all(axis=1) | (not world.debt_ends)
         rows, poses, stalled = rows[solvent], poses[solvent], stalled[solvent]
         if not len(rows):
             break

@@ -12,6 +12,13 @@ from armsrace import Outcomes, Policy, Role, Script, Seeds, SettingError, Trace,
 from armsrace_frisbee._scripts import CUTS, Routine, still
 
 Point = tuple[float, float]
+Sensor = Literal["handler", "opponent", "offset", "heading"]
+SENSORS = {
+    "handler": ("handler bearing", "handler distance"),
+    "opponent": ("opponent bearing", "opponent distance"),
+    "offset": ("opponent ahead", "opponent left"),
+    "heading": ("heading cosine", "heading sine"),
+}
 SKIN = 0.02
 """Box2D gives every polygon a skin of 1 cm, so two are in contact from this many metres apart."""
 
@@ -28,8 +35,8 @@ def _weight(default: float, meaning: str) -> float:
 class Frisbee:
     """A cutter tries to get open for a pass, and a defender to guard it (Henderson & Koch).
 
-    Inputs: the handler's bearing and distance, the opponent's bearing and distance, and then the
-    wall sensor and the stall sensor where they are on. Outputs: speed and turn.
+    Inputs: two for each of `sensors`, and then the wall sensor and the stall sensor where they
+    are on. Outputs: speed and turn.
     Lengths are in metres. The light side is +x.
     """
 
@@ -38,7 +45,12 @@ class Frisbee:
     field: float = setting(15.0, "The side of the square field", minimum=2, maximum=200)
     walls: bool = setting(False, "Whether walls enclose the field, and robots sense them")
     stall_sensor: bool = setting(False, "Whether a robot senses that it stalled in the last step")
-    opponent_range: float = _positive(15.0, "The distance at which that sensor is full", 200)
+    sensors: tuple[Sensor, ...] = setting(
+        ("handler", "opponent"),
+        "The handler's or the opponent's bearing and distance, the opponent's offset ahead and to "
+        "the left, or the cosine and sine of its heading",
+    )
+    opponent_range: float = _positive(15.0, "The opponent's distance that fills a sensor", 200)
     forward_only: bool = setting(False, "Whether a network's speeds range from 0 up")
 
     length: float = setting(0.45, "Of a robot", minimum=0.1, maximum=2)
@@ -62,6 +74,7 @@ class Frisbee:
     mirrored: bool = setting(False, "Whether the defender earns `mirror` less the cutter's terms")
     mirror: float = _weight(60.0, "a mirrored defender")
     spacing_scale: float = _positive(5.0, "The distance from which spacing is full", 200)
+    spacing_power: float = _positive(1.0, "Above 1, a wide gap counts for more than its length", 10)
     positioning_scale: float = _positive(
         4.0, "The span of leads over which positioning varies", 200
     )
@@ -70,6 +83,7 @@ class Frisbee:
         "replace", "Whether the penalty replaces a stalled step's reward or is taken from it"
     )
     stall_penalty: float = setting(10.0, "For each stalled step", minimum=0, maximum=1e6)
+    debt_ends: bool = setting(True, "Whether a trial ends once a robot's total is negative")
     open_distance: float = _positive(2.0, "How far from the defender an open cutter is", 200)
 
     revision = 1
@@ -93,7 +107,7 @@ class Frisbee:
 
     @property
     def seats(self) -> Sequence[Role]:
-        inputs = 4 + self.walls + self.stall_sensor
+        inputs = 2 * len(self.sensors) + self.walls + self.stall_sensor
         return (Role("cutter", inputs, outputs=2), Role("defender", inputs, outputs=2))
 
     @property
@@ -102,9 +116,7 @@ class Frisbee:
         return cuts | {"still": Script("defender", lambda _: still)}
 
     def labels(self, role: Role) -> Sequence[str]:
-        seen = [
-            f"{whom} {what}" for whom in ("handler", "opponent") for what in ("bearing", "distance")
-        ]
+        seen = [label for sensor in self.sensors for label in SENSORS[sensor]]
         return [*seen, *["wall"] * self.walls, *["stalled"] * self.stall_sensor, "speed", "turn"]
 
     def play(

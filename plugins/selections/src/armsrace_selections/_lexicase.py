@@ -7,6 +7,7 @@ from armsrace import Breeder, Brood, Floats, Ints, Scored, setting
 from armsrace_selections._cases import cases_of
 
 _MOST_CASES = 64
+_MOST_RIVALS = 1000
 _AT_ONCE = 256  # children
 
 
@@ -16,6 +17,7 @@ class Lexicase:
 
     Each opponent keeps only those that did about best against it, so specialists breed. It works
     best where members share their opponents. One that was not met counts as the member's mean.
+    In a population of over 1,000, a parent is chosen among 1,000 that are drawn at random.
     """
 
     tolerance: float = setting(
@@ -61,8 +63,12 @@ def _table(scored: Scored, rng: np.random.Generator) -> Floats:
 
 
 def _survivors(table: Floats, slack: Floats, count: int, rng: np.random.Generator) -> Ints:
-    left = np.ones((count, table.shape[1]), np.bool_)
+    rivals = rng.choice(table.shape[1], min(table.shape[1], _MOST_RIVALS), replace=False)
+    table, left = table[:, rivals], np.ones((count, len(rivals)), np.bool_)
+    undecided = np.arange(count)
     for cases in rng.permuted(np.tile(np.arange(len(table)), (count, 1)), axis=1).T:
-        scores = np.where(left, table[cases], -np.inf)
-        left = scores >= (scores.max(axis=1) - slack[cases])[:, None]
-    return np.asarray(np.where(left, rng.random(left.shape), -1).argmax(axis=1))
+        scores = np.where(left[undecided], table[cases[undecided]], -np.inf)
+        left[undecided] = kept = scores >= (scores.max(axis=1) - slack[cases[undecided]])[:, None]
+        if not len(undecided := undecided[kept.sum(axis=1) > 1]):
+            break
+    return np.asarray(rivals[np.where(left, rng.random(left.shape), -1).argmax(axis=1)])
