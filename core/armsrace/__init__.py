@@ -13,6 +13,7 @@ from armsrace._errors import ArmsraceError, InputError, PluginError, SettingErro
 from armsrace._experiment.experiment import Experiment, differences
 from armsrace._experiment.importing import import_named
 from armsrace._experiment.loading import load
+from armsrace._files import drafted, shipped
 from armsrace._games import NOBODY, Games, Matches, limit_matches
 from armsrace._genes import GeneBatch, Genes, limit_genes
 from armsrace._graph import Graph
@@ -32,7 +33,14 @@ from armsrace._protocols.genome import (
 )
 from armsrace._protocols.policy import Controller, Policy, Role
 from armsrace._protocols.scheduler import Schedule, Scheduler, SeatLayout, SimpleScheduler, View
-from armsrace._protocols.selection import Breeder, Brood, Scored, Selection, SimpleSelection
+from armsrace._protocols.selection import (
+    Breeder,
+    Brood,
+    Scored,
+    Selection,
+    SimpleSelection,
+    require_recombining,
+)
 from armsrace._protocols.world import (
     Limits,
     Outcome,
@@ -125,6 +133,7 @@ __all__ = [
     "copies_of",
     "describe",
     "differences",
+    "drafted",
     "hookimpl",
     "import_named",
     "kernel",
@@ -135,9 +144,11 @@ __all__ = [
     "open_folder",
     "play",
     "positions",
+    "require_recombining",
     "resume",
     "run",
     "scripts_of",
     "setting",
+    "shipped",
     "study",
 ]

@@ -18,5 +18,5 @@ def positions(ids: Ints, wanted: Ints) -> Ints:
     if not len(ids):
         return np.full(wanted.shape, -1)
     order = ids.argsort()
-    found = order.take(ids.searchsorted(wanted, sorter=order), mode="clip")
+    found = order.take(ids[order].searchsorted(wanted), mode="clip")
     return np.where(ids[found] == wanted, found, -1)

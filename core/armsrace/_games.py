@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import attrs
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from armsrace._arrays import Bools, Floats, Ints, Seeds, positions
+from armsrace._arrays import Bools, Floats, Ints, Seeds
 from armsrace._errors import SettingError
 
-MAX_MATCHES = 10_000_000
+MAX_MATCHES = 4_000_000
 NOBODY = -1
 """The winner of a game that nobody won, and the parent of an individual that has none."""
 
@@ -106,7 +107,7 @@ class Games:
             measures={name: values[rows] for name, values in self.measures.items()},
         )
 
-    @property
+    @cached_property
     def won(self) -> Bools:
         """Whether each seat of each game won."""
         return np.equal.outer(self.winners, np.arange(self.players.shape[1]))
@@ -116,9 +117,20 @@ class Games:
 
         Returns `(owners, mask)`.
         """
-        owners = positions(members, self.players)
-        mask = self.scored & (owners >= 0)
-        return owners[mask], mask
+        players, places = self._by_player
+        firsts = players.searchsorted(members)
+        counts = players.searchsorted(members, "right") - firsts
+        own = places[np.arange(counts.sum()) + (firsts - counts.cumsum() + counts).repeat(counts)]
+        mask = np.zeros(self.players.shape, np.bool_)
+        mask.put(own, True)
+        return np.arange(len(members)).repeat(counts)[own.argsort()], mask
+
+    @cached_property
+    def _by_player(self) -> tuple[Ints, Ints]:
+        """The scored players in order, and their flat places. Every population looks up its own."""
+        places = np.flatnonzero(self.scored)
+        places = places[self.players.take(places).argsort()]
+        return self.players.take(places), places
 
     def mean_scores(self, members: Ints) -> Floats:
         """Each member's mean over the games that count for it."""

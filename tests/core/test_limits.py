@@ -49,9 +49,9 @@ class Long(toys.Highest):
 
 def test_the_limit_on_steps_is_for_each_match():
     small = {"size": 2, "populations": 1, "generations": 1, "scheduler.games": 2}
-    assert toys.run(small | {"world": Long(steps=3950)}).played == 1
+    assert toys.run(small | {"world": Long(steps=4000)}).played == 1
     with pytest.raises(armsrace.PluginError, match="4,000 steps"):
-        toys.run(small | {"world": Long(steps=4050)})
+        toys.run(small | {"world": Long(steps=4020)})
 
 
 def test_a_match_that_hangs_before_its_first_step_is_named():
@@ -59,6 +59,17 @@ def test_a_match_that_hangs_before_its_first_step_is_named():
     first = next(seed for seed in seeds if np.random.default_rng(seed).random() < 0.1)
     with pytest.raises(armsrace.PluginError, match=f"with seed {first}, .*no step"):
         toys.run({"world": Long(pause=600)})
+
+
+@attrs.frozen
+class Exhibition(Long):
+    @property
+    def scripts(self):
+        return {name: armsrace.Script(name, lambda _: lambda seen, _: seen) for name in self.names}
+
+
+def test_scripts_alone_get_the_time_for_each_match():
+    assert len(armsrace.play(Exhibition(pause=0.1), [("left", "right")] * 70)) == 70
 
 
 @attrs.frozen

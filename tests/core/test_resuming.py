@@ -49,9 +49,9 @@ def test_stopping_at_every_generation_changes_nothing(recipe):
 def test_a_budget_of_games_can_be_raised(cli):
     stored = toys.run(["generations=99", "stop.games=100"])
     assert (
-        "must be more than the 128" in cli("resume", stored.path, "--set", "stop.games=128").stderr
+        "must be more than the 128" in cli("resume", stored.path, "--set", "stop.games=99").stderr
     )
-    assert cli("resume", stored.path, "--set", "stop.games=300").exit_code == 0
+    assert cli("resume", stored.path, "--set", "stop={games=300}").exit_code == 0
     straight = toys.run(["generations=99", "stop.games=300"])
     assert contents(stored) == contents(straight)
     assert (stored.settings, stored.stopped) == (straight.settings, straight.stopped)
@@ -62,7 +62,10 @@ def test_a_larger_budget_does_not_undo_a_win():
     assert toys.resume(stored, set={"stop.games": 1000}).played == 1
 
 
-@pytest.mark.parametrize("change", ["size=9", "world.steps=5", "seed=2", "generations=3"])
+@pytest.mark.parametrize(
+    "change",
+    ["size=9", "world.steps=5", "seed=2", "generations=3", "scheduler=true", "stop.win=true"],
+)
 def test_a_changed_setting_is_refused_by_name(cli, change):
     stored = toys.run()
     before = contents(stored), stored.settings
@@ -103,14 +106,14 @@ def test_a_second_writer_is_refused():
     assert toys.run(registry=armsrace.Registry(Intruder())).played == 4
 
 
-def test_the_stored_run_of_format_1_opens_reports_and_resumes():
+def test_the_stored_run_of_format_2_opens_reports_and_resumes():
     """It must never be made anew: it stands for the runs that people have."""
-    stored = armsrace.Run(shutil.copytree(STORED / "format-1", "old"))
+    stored = armsrace.Run(shutil.copytree(STORED / "format-2", "old"))
     before = contents(stored)
     for name, rows in zip(("games", "history", "lineage"), before, strict=True):
         with Path(f"{name}.csv").open("w") as file:
             stored.table(name).write_csv(file)
-        assert Path(f"{name}.csv").read_text() == (STORED / f"format-1-{name}.csv").read_text()
+        assert Path(f"{name}.csv").read_text() == (STORED / f"format-2-{name}.csv").read_text()
         assert rows
     page = armsrace_analysis.report(stored, "report.html", workers=1, sample=4, progress=False)
     assert "chaser" in page.read_text(encoding="utf-8")

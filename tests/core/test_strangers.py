@@ -69,6 +69,15 @@ def test_python_m_does_not_open_the_current_folder():
     assert "not installed" in subprocess.run(words, capture_output=True, text=True).stderr
 
 
+def test_workers_do_not_import_from_the_current_folder():
+    stored = toys.run()
+    for name in ("argparse", "signal"):
+        Path(f"{name}.py").write_text("open('imported', 'w').close()")
+    words = [sys.executable, "-m", "armsrace", "resume", stored.path, "--generations=5"]
+    subprocess.run([words[0], "-P", *words[1:], "--workers=2"], capture_output=True, check=True)
+    assert not Path("imported").exists()
+
+
 def test_a_run_finds_its_module_in_the_folder_where_it_began(cli):
     Path("local_game.py").write_text(GAME)
     clean = sys.path.copy()

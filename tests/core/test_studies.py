@@ -212,3 +212,19 @@ def test_a_treatment_builds_on_the_run_of_its_own_seed():
     assert contents(stored)["later"][0] == toys.contents(toys.run(by_hand))
     with pytest.raises(armsrace.InputError, match="must stand before it"):
         study(PLAN | {"treatments": {"later": later, "plain": {}}}, out="other")
+
+
+def test_a_run_is_not_extended_under_one_that_builds_on_it():
+    plan = PLAN | {
+        "treatments": {"plain": {}, "later": {"roles.chaser.start_from": "treatment:plain"}}
+    }
+    before = contents(stored := study(plan))
+    with pytest.raises(armsrace.InputError, match="builds on plain, seed"):
+        study(plan, {"generations": 9})
+    assert contents(stored) == before
+
+
+def test_a_study_s_budget_of_games_can_be_raised():
+    study(PLAN, {"stop.games": 1})
+    raised, straight = (study(PLAN, {"stop.games": 70}, out=out) for out in ("study", "other"))
+    assert contents(raised) == contents(straight)

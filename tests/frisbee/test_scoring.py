@@ -29,6 +29,10 @@ def earned(cutter, defender, stalled=(False, False), **settings):
     return dict(zip(TERMS, map(tuple, terms[0].T), strict=True)) | {"open": open_[0]}
 
 
+def test_a_power_makes_wide_gaps_count_for_more():
+    assert earned((4, 6), (6, 6), spacing_scale=4, spacing_power=3)["spacing"] == (30 / 8, 70)
+
+
 def test_the_opponent_s_offset_and_heading():
     settings = {"sensors": ("heading", "offset"), "opponent_range": 2, "walls": True}
     cutter, defender = sensed((5, 6.5, WEST), (4, 6, NORTH), **settings)

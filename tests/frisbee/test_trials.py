@@ -99,6 +99,8 @@ def test_a_negative_total_ends_the_trial_and_does_not_win():
     for cutter, defender, winner in ((-1, 0, 1), (0, 1, 0), (-1, 1, NOBODY)):
         outcomes, _ = trial(constant(cutter, 0), constant(defender, 0), **near)
         assert (outcomes.measures["steps"], outcomes.winners) == ([1], [winner])
+    outcomes, _ = trial(constant(-1, 0), constant(1, 0), **near, debt_ends=False)
+    assert outcomes.measures["steps"] == [10]
 
 
 def test_terms_add_up_to_the_score_and_no_game_depends_on_its_batch():

@@ -95,15 +95,15 @@ class Mlp:
         return signals
 
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
-        layers = [genes.arrays[name] for name in self._layers(role)]
+        whole = [genes.arrays[name] for name in self._layers(role)]
+        layers = [(each[:, :, :-1].copy(), each[:, :, -1].copy()) for each in whole]
 
         def act(observations: Floats, rows: Ints) -> Floats:
             signals, networks = np.ascontiguousarray(observations), drivers[rows]
-            for layer in layers:
-                weights = layer.take(networks, axis=0)
+            for weights, biases in layers:
                 # A shared matrix product would round differently for different batches.
-                sums = np.einsum("rul,rl->ru", weights[:, :, :-1], signals)
-                signals = np.tanh(sums + weights[:, :, -1])
+                sums = np.einsum("rul,rl->ru", weights.take(networks, 0), signals)
+                signals = np.tanh(sums + biases.take(networks, 0))
             return signals
 
         return act

@@ -6,9 +6,9 @@ from armsrace import (
     Floats,
     Genome,
     Ints,
-    Recombining,
     SettingError,
     SimpleSelection,
+    require_recombining,
     setting,
 )
 
@@ -36,8 +36,7 @@ class Tournament(SimpleSelection):
                 f"must be at least {self.elites + 1}, to leave room for a child beside "
                 f"selection.elites = {self.elites}, not {size}",
             )
-        if self.recombination and not isinstance(genome, Recombining):
-            raise SettingError("selection.recombination", "must be 0: the genome cannot recombine")
+        require_recombining(genome, self.recombination)
 
     def select(
         self, members: Ints, fitness: Floats, breeder: Breeder, rng: np.random.Generator, /

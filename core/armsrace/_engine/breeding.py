@@ -49,7 +49,8 @@ class Nursery:
         self._plan, self._rng, self._founders = plan, rng, founders
         self._ids = elders.members if elders else np.empty(0, np.int64)
         self._parents = elders.parents if elders else np.empty((0, 2), np.int64)
-        self._genes = elders.genes if elders else None
+        self._genes = [elders.genes] if elders else []
+        """Those of the elders, and of each birth since they were last joined."""
         self._elders, self._fitness = self._ids, fitness
 
     @property
@@ -160,8 +161,10 @@ class Nursery:
         return np.where((ids >= self._first_id)[:, None], self._parents[found], own)
 
     def _take(self, found: Ints) -> GeneBatch:
-        assert self._genes, "whoever was found has genes"
-        return self._genes.take(found)
+        if len(found) and found.max() >= len(self._genes[0]):
+            with blame(self._plan.genome):
+                self._genes = [GeneBatch.join(self._genes)]
+        return self._genes[0].take(found)
 
     def _new_ids(self, count: int) -> Ints:
         self.next_id += count
@@ -174,7 +177,7 @@ class Nursery:
                 if len(genes) != len(parents):
                     raise ValueError(f"it made {len(genes)} individuals, not {len(parents)}")
                 _require_numbers(genes.arrays)
-                self._genes = GeneBatch.join([self._genes, genes]) if self._genes else genes
+                self._genes.append(genes)
         ids = self._new_ids(len(parents))
         self._ids = np.concatenate([self._ids, ids])
         self._parents = np.concatenate([self._parents, parents])

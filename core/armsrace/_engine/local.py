@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 
 import attrs
 
+_SAFE_PATH = "PYTHONSAFEPATH"
 _THREAD_LIMITS = (
     "MKL_NUM_THREADS",
     "NUMBA_NUM_THREADS",
@@ -31,7 +32,7 @@ class Local:
         # Nothing is ever sent: the pipe closes when this process ends, however that happens.
         lifeline, held = multiprocessing.Pipe(duplex=False)
         with lifeline, held, ExitStack() as cleanup:
-            with _interrupts_held():
+            with _interrupts_held(), _current_folder_hidden():
                 import loky
 
                 pool = loky.ProcessPoolExecutor(
@@ -43,6 +44,16 @@ class Local:
                 cleanup.callback(pool.shutdown, kill_workers=True)
                 pool.submit(int)  # The first task starts the workers.
             yield pool
+
+
+@contextmanager
+def _current_folder_hidden() -> Iterator[None]:
+    """It may be a stranger's, and a new Python would look there first for the modules it needs."""
+    with ExitStack() as cleanup:
+        if _SAFE_PATH not in os.environ:
+            os.environ[_SAFE_PATH] = "1"
+            cleanup.callback(os.environ.pop, _SAFE_PATH, None)
+        yield
 
 
 @contextmanager
@@ -66,6 +77,7 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def _start_worker(lifeline: Connection) -> None:
+    os.environ.pop(_SAFE_PATH, None)  # A world's own programs start as usual.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
     threading.Thread(target=_die_with_parent, args=(lifeline,), daemon=True).start()
 

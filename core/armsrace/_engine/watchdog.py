@@ -13,29 +13,31 @@ from armsrace._errors import PluginError
 from armsrace._protocols.world import Limits
 
 _LOOKS = 10  # at the clock, within the limit
+_LONGEST_PAUSE = 1e8  # s. The timer does not take infinity.
 _ADVICE = "If that is meant to be, raise the world's `limits`."
 
 
 class Pulse:
     """One policy's calls. For speed, only a sample of them is counted by row."""
 
-    __slots__ = ("_limit", "_steps", "_stride", "_strides", "calls", "due", "rows")
+    __slots__ = ("_error", "_limit", "_steps", "_stride", "_strides", "calls", "due", "rows")
 
     def __init__(self, rows: int, limit: int) -> None:
         self.calls = 0
         self.rows: Ints | None = None
         """Those of the latest call."""
-        self._limit, self._steps = limit, np.zeros(rows, np.int64)
         # An even stride could keep landing on one row, where a world takes its rows in turn.
         shortest = max(limit // 2000, 1)
+        self._limit, self._error = limit, 2 * shortest - 2
+        self._steps = np.zeros(rows, np.int64)
         self._strides = itertools.cycle(range(shortest, 2 * shortest))
         self.due = self._stride = next(self._strides)
         """The call at which to `sample`."""
 
     def sample(self, rows: Ints) -> None:
         self._steps[rows] += self._stride
-        if self._steps[rows].max() > self._limit:
-            self.rows = rows[self._steps[rows] > self._limit]
+        if (over := self._steps[rows] > self._limit + self._error).any():
+            self.rows = rows[over]
             raise TimeoutError(f"the match has not ended after {self._limit:,} steps. {_ADVICE}")
         self._stride = next(self._strides)
         self.due += self._stride
@@ -77,7 +79,8 @@ class Watchdog:
         if not main or not hasattr(signal, "SIGALRM") or signal.getitimer(signal.ITIMER_REAL)[0]:
             yield
             return
-        before, pause = signal.signal(signal.SIGALRM, self._look), self._limits.seconds / _LOOKS
+        before = signal.signal(signal.SIGALRM, self._look)
+        pause = min(self._limits.seconds / _LOOKS, _LONGEST_PAUSE)
         try:
             signal.setitimer(signal.ITIMER_REAL, pause, pause)
             yield
@@ -88,5 +91,6 @@ class Watchdog:
     def _look(self, *_: object) -> None:
         before, self._calls = self._calls, sum(pulse.calls for pulse, _ in self._pulses)
         self._silent_looks = self._silent_looks + 1 if self._calls == before else 0
-        if self._silent_looks >= _LOOKS:
+        # Scripts show no sign of life, so among themselves they get the limit for each match.
+        if self._silent_looks >= _LOOKS * (1 if self._pulses else self._matches):
             raise TimeoutError(f"the match took no step in {self._limits.seconds:g} s. {_ADVICE}")

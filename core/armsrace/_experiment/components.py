@@ -55,7 +55,8 @@ def _import(reference: str) -> object:
     except Exception as error:
         raise InputError(
             f"cannot import {reference!r} ({type(error).__name__}: {error}). Its module must be "
-            "installed or on PYTHONPATH, or in the current folder if you begin the run there."
+            "installed or on PYTHONPATH. The current folder counts for a run that begins there, "
+            "and for any other if you trust its code and set PYTHONPATH=."
         ) from error
 
 

@@ -88,7 +88,7 @@ def differences(old: Any, new: Any, key: str = "") -> Iterator[tuple[str, Any, A
         names = ["use"] if old.get("use") != new.get("use") else {**old, **new}
         for name in names:
             yield from differences(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))
-    elif key == "scheduler" and len(old) == len(new) == 1:
+    elif key == "scheduler" and isinstance(new, list) and len(old) == len(new) == 1:
         yield from differences(old[0], new[0], key)
     elif old != new:
         yield key, old, new

@@ -5,14 +5,15 @@ import importlib.util
 import itertools
 import re
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
-_STORED: ContextVar[tuple[Path, Collection[str]] | None] = ContextVar("stored", default=None)
+_MOST_FOLDERS = 1000  # A longer list would be someone's guesses.
+_STORED: ContextVar[tuple[Path, Sequence[str]] | None] = ContextVar("stored", default=None)
 
 
 def allow_imports_from(folder: Path) -> None:
@@ -32,7 +33,7 @@ def _fingerprint(folder: Path) -> str:
 
 
 @contextmanager
-def named_by_run(folder: Path, own_folders: Collection[str]) -> Iterator[None]:
+def named_by_run(folder: Path, own_folders: Sequence[str]) -> Iterator[None]:
     """The settings that are built in this block are those of the run in `folder`."""
     token = _STORED.set((folder.resolve(), own_folders))
     try:
@@ -50,7 +51,7 @@ def import_named(name: str, source_pattern: str) -> ModuleType:
     """
     if (stored := _STORED.get()) and name not in sys.modules:
         folder, own_folders = stored
-        own = _fingerprint(Path()) in own_folders
+        own = _fingerprint(Path()) in own_folders[:_MOST_FOLDERS]
         if own:
             allow_imports_from(Path())
         # Looking for a module runs its package, so each package is vetted first.

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from armsrace._arrays import Arrays, Floats, Ints
+from armsrace._errors import SettingError
 from armsrace._games import Games
+from armsrace._protocols.genome import Genome, Recombining
 
 
 class Breeder(Protocol):
@@ -55,6 +57,12 @@ class Scored:
     """Relative to this generation's opponents: it may be negative, or all equal."""
     games: Games
     generation: int
+
+
+def require_recombining(genome: Genome, share: float | None) -> None:
+    """For a selection's `check`: refuse a `recombination` that the genome cannot give."""
+    if share and not isinstance(genome, Recombining):
+        raise SettingError("selection.recombination", "must be 0: the genome cannot recombine")
 
 
 class Selection(Protocol):

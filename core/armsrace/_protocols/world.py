@@ -73,9 +73,9 @@ class Script:
 class Limits:
     """When a match counts as one that never ends. A world's optional `limits` replaces these."""
 
-    steps: int = 1_000_000
+    steps: int = attrs.field(default=1_000_000, converter=int, validator=attrs.validators.ge(1))
     """The times that one player is asked to act."""
-    seconds: float = 600
+    seconds: float = attrs.field(default=600, validator=attrs.validators.gt(0))
     """The time in which nobody is asked."""
 
 

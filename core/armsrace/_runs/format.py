@@ -13,7 +13,7 @@ from armsrace._genes import GeneBatch
 
 FILE_NAME = "run.sqlite"
 APPLICATION_ID = int.from_bytes(b"ARMS")
-VERSION = 1
+VERSION = 2
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -21,6 +21,7 @@ PRAGMA user_version = {VERSION};
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE games (generation INTEGER PRIMARY KEY, games BLOB NOT NULL, measures BLOB NOT NULL);
 CREATE TABLE measures (name TEXT PRIMARY KEY);
+CREATE TABLE traits (name TEXT PRIMARY KEY);
 CREATE TABLE history (
     generation INTEGER, role TEXT, population INTEGER, size INTEGER, best REAL, mean REAL,
     champion INTEGER, win_rate REAL,

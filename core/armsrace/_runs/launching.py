@@ -1,6 +1,7 @@
 """Starting and resuming runs."""
 
 import itertools
+import math
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -15,7 +16,7 @@ from armsrace._engine.loop import evolve, found
 from armsrace._engine.workers import Workers
 from armsrace._errors import InputError, SettingError, blame
 from armsrace._experiment.components import build
-from armsrace._experiment.experiment import Experiment
+from armsrace._experiment.experiment import Experiment, differences
 from armsrace._experiment.importing import import_folders
 from armsrace._experiment.loading import Overrides, Source, as_pairs, from_table, load
 from armsrace._experiment.overrides import merge, nest
@@ -27,7 +28,7 @@ from armsrace._runs.run import Run
 from armsrace._runs.store import Store
 from armsrace._values import as_path
 
-_LENGTHS = ("generations", "stop.games")
+LENGTHS = ("generations", "stop.games")
 
 
 def run(
@@ -92,13 +93,14 @@ def resume(
     stored = Run(path, registry=registry)
     table = stored.settings | ({} if generations is None else {"generations": generations})
     for key, value in as_pairs(set):
-        if key not in _LENGTHS:
+        table = merge(table, nest(key, value))
+    for key, *_ in differences(stored.settings, table):
+        if key not in LENGTHS:
             raise SettingError(
                 key,
-                f"cannot change in a run that has begun: only {' and '.join(_LENGTHS)} can. "
+                f"cannot change in a run that has begun: only {' and '.join(LENGTHS)} can. "
                 "To build on the run, begin another with roles.ROLE.start_from.",
             )
-        table = merge(table, nest(key, value))
     with Store(stored.path) as store, store.naming():
         experiment = from_table(table, stored.name, registry)
     crew = Workers(workers, build(registry, "executor", executor, "executor"))
@@ -126,11 +128,11 @@ def _extension(store: Store, experiment: Experiment) -> dict[str, object]:
             f"it counts from the start, so it must be at least {played}, "
             f"not {experiment.generations}",
         )
-    if (before := attrs.evolve(stop, games=settings["stop"]["games"])) != stop:
-        if stop.spent(tally.games):
-            raise SettingError("stop.games", f"must be more than the {tally.games:,} played")
-        if tally.stopped == before.spent(tally.games):
-            tally = attrs.evolve(tally, stopped=None)
+    before = attrs.evolve(stop, games=settings["stop"]["games"])
+    if stop.spent(tally.games) and (stop.games or 0) < (before.games or math.inf):
+        raise SettingError("stop.games", f"must be more than the {tally.games:,} played")
+    if tally.stopped == before.spent(tally.games):
+        tally = attrs.evolve(tally, stopped=stop.spent(tally.games))
     settings |= {"generations": experiment.generations, "stop": attrs.asdict(stop)}
     return {"experiment": settings, "tally": attrs.asdict(tally)}
 

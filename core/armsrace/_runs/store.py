@@ -85,6 +85,11 @@ class Store:
             yield
         except sqlite3.OperationalError as error:
             raise ArmsraceError(f"cannot use {self.path}: {error}") from error
+        except (sqlite3.DataError, OverflowError) as error:
+            raise ArmsraceError(
+                f"{self.path} holds at most 1 GB of one generation's games or one "
+                "population's genes. Lower the size."
+            ) from error
         except sqlite3.DatabaseError as error:
             raise InputError(f"{self.path} is damaged: {error}") from error
 
@@ -96,15 +101,15 @@ class Store:
         if self.rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise InputError(f"{self.path} is not an armsrace run")
         [(version,)] = self.rows("PRAGMA user_version")
-        if version > VERSION:
+        if version != VERSION:
+            advice = "Upgrade armsrace" if version > VERSION else "No release wrote that format"
             raise InputError(
-                f"{self.path} has format {version}, and this armsrace reads up to {VERSION}. "
-                "Upgrade armsrace."
+                f"{self.path} has format {version}, and this armsrace reads {VERSION}. {advice}."
             )
 
     def verify(self) -> None:
         """Read all of it, so that nothing is added to a file that is damaged."""
-        self.require_sound("meta", "measures", "history", *BLOBS)
+        self.require_sound("meta", "measures", "traits", "history", *BLOBS)
         for key in META:
             self.meta(key)
         with self._explained():

@@ -89,10 +89,9 @@ def _members(run: Run, champions: bool) -> Table:
         FROM members JOIN history USING (generation, role, population)
         WHERE generation = ? ORDER BY members.rowid"""
     with Store(run.path) as store:
-        store.require_sound("history", "members")
+        store.require_sound("history", "members", "traits")
         played = store.played()
-        blobs = store.rows("SELECT traits FROM members WHERE generation <= 1")
-        traits = sorted({name for (blob,) in blobs for name in unpack(blob)})
+        traits = [name for (name,) in store.rows("SELECT name FROM traits ORDER BY name")]
 
     def rows() -> Iterator[Sequence[Any]]:
         with Store(run.path) as store:

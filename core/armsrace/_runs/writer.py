@@ -113,5 +113,6 @@ def _put_populations(
         members = pack({"ids": each.members, "parents": each.parents})
         blobs = map(pack, (each.genes.arrays, each.genes.shapes, each.state))
         traits = pack(each.traits)
+        connection.executemany("INSERT OR IGNORE INTO traits VALUES (?)", zip(each.traits))
         connection.execute("INSERT INTO members VALUES (?, ?, ?, ?, ?)", (*key, members, traits))
         connection.execute("INSERT INTO genes VALUES (?, ?, ?, ?, ?, ?)", (*key, *blobs))

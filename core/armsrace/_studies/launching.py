@@ -21,7 +21,7 @@ from armsrace._protocols.executor import Executor
 from armsrace._registry import Registry
 from armsrace._runs import borrowing
 from armsrace._runs.format import FILE_NAME
-from armsrace._runs.launching import carry_on, start
+from armsrace._runs.launching import LENGTHS, carry_on, start
 from armsrace._runs.progress import quoted
 from armsrace._runs.run import Run
 from armsrace._studies.loading import Plan, borrowed, bound, load_study
@@ -43,6 +43,11 @@ class _Task:
     def stored(self) -> Run | None:
         begun = (self.folder / FILE_NAME).exists()
         return Run(self.folder, registry=self.experiment.registry) if begun else None
+
+    def is_missing(self) -> bool:
+        if not (stored := self.stored) or not stored.reaches(self.experiment.generations):
+            return True
+        return bool(stored.settings["stop"]["games"] != self.experiment.stop.games)
 
     def work(self, generations: int | None = None) -> int:
         """A rough measure of what so many generations cost: by default, all of them."""
@@ -89,7 +94,7 @@ def study(
     starter = build(registry, "executor", executor, "executor")
     crew = Workers(workers, starter)
     tasks = _tasks(plan, folder, _share(shard))
-    missing = [task for task in tasks if _is_missing(task)]
+    missing = [task for task in tasks if task.is_missing()]
     enrol(folder, plan.name, plan.treatments)
 
     news = _in_stages(missing, crew, lambda: Workers(workers, starter), starter, progress)
@@ -142,7 +147,13 @@ def _tasks(plan: Plan, folder: Path, share: slice) -> list[_Task]:
                 borrowing.founders(experiment)
             for file in run_folder(folder, name, 0).parent.glob(f"seed-*/{FILE_NAME}"):
                 stored = Run(file.parent, registry=experiment.registry)
-                _require_same(stored, task(name, stored.settings["seed"]).experiment)
+                _require_same(stored, task(name, seed := stored.settings["seed"]).experiment)
+                for lender in (task(each, seed) for each in borrowed(experiment)):
+                    if lender.stored and lender.is_missing():
+                        raise InputError(
+                            f"{stored.path} builds on {lender.title}, which would now go further. "
+                            "Delete the runs of this treatment, so that they are made anew."
+                        )
         except InputError as error:
             raise InputError(f"in the treatment {name!r}, {error}") from error
     if any(stages.values()):  # Runs that build on each other stay in one shard.
@@ -153,7 +164,7 @@ def _tasks(plan: Plan, folder: Path, share: slice) -> list[_Task]:
 def _require_same(stored: Run, wanted: Experiment) -> None:
     stored.require_same_rules()
     for key, old, new in differences(stored.experiment.resolved(), wanted.resolved()):
-        if key not in ("seed", "generations") or (key == "generations" and new < stored.played):
+        if key not in ("seed", *LENGTHS) or (key == "generations" and new < stored.played):
             raise InputError(
                 f"{key} is {new!r}, but {stored.path} has {old!r}. Give the treatment another "
                 "name, or the study another folder."
@@ -168,11 +179,6 @@ def _share(shard: str | None) -> slice:
         raise InputError(f"shard: must be I/N with I from 1 to N, as in 2/8, not {shard!r}")
     # 0 stands for N, so that job arrays may count from either.
     return slice((int(found[1]) - 1) % int(found[2]), None, int(found[2]))
-
-
-def _is_missing(task: _Task) -> bool:
-    stored = task.stored
-    return not stored or not stored.reaches(task.experiment.generations)
 
 
 def _in_stages(

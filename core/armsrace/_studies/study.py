@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from armsrace._errors import InputError
+from armsrace._files import drafted
 from armsrace._registry import Registry
 from armsrace._runs.format import FILE_NAME
 from armsrace._runs.run import Run
@@ -82,9 +83,8 @@ def enrol(folder: Path, name: str, treatments: Iterable[str]) -> None:
         with filelock.FileLock(folder / "study.lock"):
             known = _read_manifest(folder)[1] if (folder / MANIFEST).exists() else []
             names = list(dict.fromkeys([*known, *treatments]))
-            draft = folder / f"{MANIFEST}.draft"
-            draft.write_text(json.dumps({"format": VERSION, "name": name, "treatments": names}))
-            draft.replace(folder / MANIFEST)
+            with drafted(folder / MANIFEST) as draft:
+                draft.write_text(json.dumps({"format": VERSION, "name": name, "treatments": names}))
     except OSError as error:
         raise InputError(f"cannot write a study in {folder}: {error}") from error
 

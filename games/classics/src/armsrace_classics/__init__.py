@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from armsrace import Genome, Selection, World, hookimpl
+from armsrace import Genome, Selection, World, hookimpl, shipped
 from armsrace_classics._bits import Bits
 from armsrace_classics._double_pole import DoublePole
 from armsrace_classics._numbers import Numbers
@@ -31,11 +31,9 @@ def armsrace_selections() -> Mapping[str, type[Selection]]:
 
 @hookimpl
 def armsrace_experiments() -> Mapping[str, Path]:
-    files = Path(__file__).with_name("experiments").glob("*.toml")
-    return {f"classics/{file.stem}": file for file in files}
+    return shipped("classics", Path(__file__).with_name("experiments"))
 
 
 @hookimpl
 def armsrace_studies() -> Mapping[str, Path]:
-    files = Path(__file__).with_name("studies").glob("*.toml")
-    return {f"classics/{file.stem}": file for file in files}
+    return shipped("classics", Path(__file__).with_name("studies"))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from armsrace import World, hookimpl
+from armsrace import World, hookimpl, shipped
 from armsrace_pettingzoo._world import PettingZoo
 
 __all__ = ["PettingZoo"]
@@ -16,5 +16,4 @@ def armsrace_worlds() -> Mapping[str, type[World]]:
 
 @hookimpl
 def armsrace_experiments() -> Mapping[str, Path]:
-    files = Path(__file__).with_name("experiments").glob("*.toml")
-    return {f"pettingzoo/{file.stem}": file for file in files}
+    return shipped("pettingzoo", Path(__file__).with_name("experiments"))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from armsrace import World, hookimpl
+from armsrace import World, hookimpl, shipped
 from armsrace_pursuit._world import Pursuit
 
 __all__ = ["Pursuit"]
@@ -16,11 +16,9 @@ def armsrace_worlds() -> Mapping[str, type[World]]:
 
 @hookimpl
 def armsrace_experiments() -> Mapping[str, Path]:
-    files = Path(__file__).with_name("experiments").glob("*.toml")
-    return {f"pursuit/{file.stem}": file for file in files}
+    return shipped("pursuit", Path(__file__).with_name("experiments"))
 
 
 @hookimpl
 def armsrace_studies() -> Mapping[str, Path]:
-    files = Path(__file__).with_name("studies").glob("*.toml")
-    return {f"pursuit/{file.stem}": file for file in files}
+    return shipped("pursuit", Path(__file__).with_name("studies"))

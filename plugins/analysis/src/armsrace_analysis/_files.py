@@ -1,11 +1,10 @@
 """Writing results."""
 
 import os
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from pathlib import Path
 
-from armsrace import InputError
+from armsrace import InputError, drafted
 
 
 def destination(out: str | os.PathLike[str], suffixes: Collection[str]) -> Path:
@@ -16,22 +15,6 @@ def destination(out: str | os.PathLike[str], suffixes: Collection[str]) -> Path:
     with drafted(path, keep=False) as draft:
         draft.touch()
     return path
-
-
-@contextmanager
-def drafted(path: Path, keep: bool = True) -> Iterator[Path]:
-    """A file that takes the place of `path` once it is whole."""
-    draft = path.with_name(f".draft-{os.getpid()}{path.suffix.lower()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield draft
-            if keep:
-                draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error}") from error
 
 
 def write(path: Path, content: bytes) -> None:

@@ -1,12 +1,12 @@
 """Playing entrants against each other, and never the same game twice."""
 
 import hashlib
-import inspect
 import json
 import sys
+import uuid
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -51,11 +51,10 @@ class Lab:
         self.sides = sides_of(self.world)
         self._workers, self._cache = workers, Cache(run.path)
         versions = run.experiment.registry.versions
-        self._rules = _digest(_FORMAT, run.settings["world"], self.world.revision, versions)
-        module, colon, _ = run.settings["world"]["use"].partition(":")
-        if colon:  # Its author may well be editing it.
-            with suppress(KeyError, OSError, TypeError):
-                self._rules += _digest(inspect.getsource(sys.modules[module]))
+        world = run.experiment.resolved()["world"]
+        rules: type = type(getattr(self.world, "inner", self.world))  # Self-play wraps the world.
+        source = _source(rules)
+        self._rules = _digest(_FORMAT, world, self.world.revision, versions, source)
         self._names: dict[Entrant, str] = {}
 
     @cached_property
@@ -134,7 +133,19 @@ def _identity(player: Player) -> object:
         name: [array.shape, array.dtype.str, hashlib.sha256(array.tobytes()).hexdigest()]
         for name, array in player.genes.items()
     }
-    return [type(player.genome).__module__, repr(player.genome), genes]
+    return [_source(type(player.genome)), repr(player.genome), genes]
+
+
+@cache
+def _source(component: type) -> str:
+    """Stands for the code of a component's whole package, which its author may be editing."""
+    top = sys.modules.get(component.__module__.partition(".")[0])
+    files = [file for each in getattr(top, "__path__", ()) for file in Path(each).rglob("*.py")]
+    if file := getattr(top, "__file__", None):
+        files.append(Path(file))
+    if not (files := sorted(filter(Path.is_file, files))):
+        return uuid.uuid4().hex  # A notebook's cells cannot be read, so nothing earlier is trusted.
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 def _digest(*parts: object) -> str:

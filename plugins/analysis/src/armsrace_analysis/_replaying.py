@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 import armsrace
-from armsrace import ArmsraceError, InputError, Player, Registry, Run, Trace, World
-from armsrace_analysis._files import destination, drafted, write
+from armsrace import ArmsraceError, InputError, Player, Registry, Run, Trace, World, drafted
+from armsrace_analysis._files import destination, write
 from armsrace_analysis._lab import game_seed
 from armsrace_analysis._replay.casting import cast
 from armsrace_analysis._scene import Scene

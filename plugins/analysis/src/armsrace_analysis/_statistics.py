@@ -27,24 +27,32 @@ class Contrast:
 
 def contrast(first: Floats, second: Floats, tests: int = 1) -> Contrast:
     """Among more `tests`, a smaller p is needed, and so are more permutations."""
-    from scipy import stats
-
     difference = float(first.mean() - second.mean())
     if min(len(first), len(second)) < 2:
         return Contrast(difference)
-    test = stats.permutation_test(
-        (first, second),
-        lambda a, b, axis: abs(a.mean(axis=axis) - b.mean(axis=axis)),
-        vectorized=True,
-        n_resamples=max(RESAMPLES, 50 * tests),
-        alternative="greater",
-        rng=0,
-    )
+    p = _permuted(first, second, RESAMPLES)
+    if 50 * tests > RESAMPLES and p < 10 / RESAMPLES:  # A larger p is known well enough.
+        p = _permuted(first, second, 50 * tests)
     freedom = len(first) + len(second) - 2
     spread = math.sqrt((first.var() * len(first) + second.var() * len(second)) / freedom)
     size = difference / spread * (1 - 3 / (4 * freedom - 1)) if spread > 1e-12 else math.nan
     low, high = interval(first, -second)
-    return Contrast(difference, float(low), float(high), size, float(test.pvalue))
+    return Contrast(difference, float(low), float(high), size, p)
+
+
+def _permuted(first: Floats, second: Floats, resamples: int) -> float:
+    from scipy import stats
+
+    test = stats.permutation_test(
+        (first, second),
+        lambda a, b, axis: abs(a.mean(axis=axis) - b.mean(axis=axis)),
+        vectorized=True,
+        n_resamples=resamples,
+        batch=RESAMPLES,
+        alternative="greater",
+        rng=0,
+    )
+    return float(test.pvalue)
 
 
 def interval(*samples: Floats) -> Floats:
@@ -58,17 +66,17 @@ def interval(*samples: Floats) -> Floats:
     fewest = min(map(len, samples))
     if fewest < 2:
         return np.full((2, *samples[0].shape[1:]), np.nan)
-    rng, resamples = np.random.default_rng(0), RESAMPLES if samples[0].ndim == 1 else 999
-    means = sum(
-        rng.multinomial(len(each), [1 / len(each)] * len(each), resamples) @ each / len(each)
-        for each in samples
-    )
     freedom = min(len(samples) * (fewest - 1), sum(len(each) - 1 for each in samples))
     t = special.stdtrit(freedom, (1 + CONFIDENCE) / 2)
     if fewest < 5:
         centre = sum(each.mean(axis=0) for each in samples)
         reach = t * np.sqrt(sum(each.var(axis=0, ddof=1) / len(each) for each in samples))
         return np.array([centre - reach, centre + reach])
+    rng, resamples = np.random.default_rng(0), RESAMPLES if samples[0].ndim == 1 else 999
+    means = sum(
+        rng.multinomial(len(each), [1 / len(each)] * len(each), resamples) @ each / len(each)
+        for each in samples
+    )
     tail = NormalDist().cdf(-math.sqrt(fewest / (fewest - 1)) * t)
     return np.quantile(means, [tail, 1 - tail], axis=0)
 

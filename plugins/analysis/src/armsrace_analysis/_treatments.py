@@ -8,6 +8,8 @@ from pathlib import Path
 import armsrace
 from armsrace import InputError, Registry, Run, Study
 
+MAX_RUNS = 2000  # Cross-play keeps a number for each pair.
+
 Folder = Run | Study | str | os.PathLike[str]
 Treatments = Mapping[str, Sequence[Run]]
 
@@ -33,7 +35,9 @@ def gather(
         if run.path not in seen:
             seen.add(run.path)
             ignored = {"seed": None} | ({"generations": None} if name else {})
-            groups.setdefault((name, json.dumps(run.settings | ignored)), []).append(run)
+            groups.setdefault((name, json.dumps(run.experiment.resolved() | ignored)), []).append(
+                run
+            )
     found: dict[str, list[Run]] = {}
     for (name, _), runs in groups.items():
         shared = sum(other[0].name == runs[0].name for other in groups.values()) > 1
@@ -43,6 +47,11 @@ def gather(
         found[_free(found, *names)] = runs
     if unknown := [name for name in only if name not in found]:
         raise InputError(f"no treatment is named {unknown[0]!r}. Choices: {', '.join(found)}.")
+    if (count := sum(len(found[name]) for name in only or found)) > MAX_RUNS:
+        raise InputError(
+            f"at most {MAX_RUNS:,} runs are analysed at once, not {count:,}. "
+            "Choose some with --treatment."
+        )
     notes: list[str] = []
     usable = {name: _usable(name, found[name], notes) for name in only or found}
     if not any(usable.values()):
@@ -83,10 +92,9 @@ def _usable(name: str, runs: Sequence[Run], notes: list[str]) -> list[Run]:
 
 def conflict(first: Run, second: Run) -> str | None:
     """How the rules of two runs' worlds differ, if they do."""
-    rules = [
-        {"world": run.settings["world"], "self_play": run.settings.get("self_play", False)}
-        for run in (first, second)
-    ]
+    # A stored run lacks the settings that have been added since, and these have their defaults.
+    tables = (run.experiment.resolved() for run in (first, second))
+    rules = [{key: table[key] for key in ("world", "self_play")} for table in tables]
     for key, old, new in armsrace.differences(rules[0], rules[1]):
         return f"{key} is {old!r} in {first.path} and {new!r} in {second.path}"
     return None

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from armsrace import Circuit, Floats, InputError, PluginError, Registry, Run
+from armsrace import Circuit, Floats, InputError, PluginError, Registry, Run, drafted
 from armsrace_export._program import Program
 from armsrace_export._python import as_python
 
@@ -22,7 +22,10 @@ def export(
     registry: Registry | None = None,
 ) -> Path:
     """Write a champion to `out`, whose ending chooses the format."""
-    stored, path = run if isinstance(run, Run) else Run(run, registry=registry), Path(out)
+    stored, path = (
+        run if isinstance(run, Run) else Run(run, registry=registry),
+        Path(out).expanduser(),
+    )
     if path.suffix.lower() not in (".py", ".onnx"):
         raise InputError(f"out: must end in .py or .onnx, not {out}")
     plans, world = stored.experiment.evolving, stored.experiment.world
@@ -54,11 +57,8 @@ def export(
         from armsrace_export._onnx import as_onnx  # onnx is slow to import.
 
         content = as_onnx(program)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error}") from error
+    with drafted(path) as draft:
+        draft.write_bytes(content)
     return path
 
 

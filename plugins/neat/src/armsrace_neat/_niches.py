@@ -13,10 +13,10 @@ from armsrace import (
     Floats,
     Genome,
     Ints,
-    Recombining,
     Scored,
     SettingError,
     chance,
+    require_recombining,
     setting,
 )
 
@@ -55,8 +55,7 @@ class Niches:
                 f"'niches' groups members by distance, which the genome {type(genome).__name__} "
                 "cannot measure. Use 'tournament'.",
             )
-        if self.recombination and not isinstance(genome, Recombining):
-            raise SettingError("selection.recombination", "must be 0: the genome cannot recombine")
+        require_recombining(genome, self.recombination)
         if self.elites and size < 2:
             raise SettingError(
                 "size", "must be at least 2, to leave room for a child beside the best"

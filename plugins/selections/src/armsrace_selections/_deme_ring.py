@@ -8,9 +8,9 @@ from armsrace import (
     Floats,
     Genome,
     Ints,
-    Recombining,
     SettingError,
     SimpleSelection,
+    require_recombining,
     setting,
 )
 
@@ -39,8 +39,7 @@ class DemeRing(SimpleSelection):
                 f"least {smallest}, with selection.elites = {self.elites}. "
                 f"The nearest size that does is {nearest}.",
             )
-        if self.recombination and not isinstance(genome, Recombining):
-            raise SettingError("selection.recombination", "must be 0: the genome cannot recombine")
+        require_recombining(genome, self.recombination)
 
     def select(
         self, members: Ints, fitness: Floats, breeder: Breeder, rng: np.random.Generator, /
