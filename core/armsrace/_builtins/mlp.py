@@ -27,6 +27,9 @@ class Mlp:
         0.2, "The standard deviation of a weight's mutation", minimum=0, maximum=100
     )
     rate: float = setting(0.25, "The chance that a weight mutates", minimum=0, maximum=1)
+    spread: float = setting(
+        1.0, "The size of the first weights, as a multiple of the usual", minimum=0, maximum=100
+    )
 
     def _layers(self, role: Role) -> dict[str, tuple[int, int]]:
         """Each layer's shape: a row for each unit, with its bias last."""
@@ -38,7 +41,7 @@ class Mlp:
     def create(self, role: Role, count: int, rng: np.random.Generator, /) -> GeneBatch:
         return GeneBatch(
             {
-                name: rng.normal(0, links**-0.5, (count, units, links))
+                name: rng.normal(0, self.spread * links**-0.5, (count, units, links))
                 for name, (units, links) in self._layers(role).items()
             }
         )
