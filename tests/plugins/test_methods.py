@@ -11,7 +11,7 @@ import toys
 from armsrace import Games, Outcomes, Role, Scored
 from armsrace_gnarl import Gnarl
 from armsrace_schedulers import _generalist, _nash_memory, _shared_sampling
-from armsrace_selections import Lexicase, Shared, Worst
+from armsrace_selections import Lexicase, Ranks, Shared, Worst
 
 ONE = {"populations": 1, "world": toys.Highest()}
 
@@ -142,6 +142,12 @@ def test_worst_and_shared_fitness():
     assert Worst()(members, games).tolist() == [-1, -4, -2, -1]
     # They add up to the two opponents that anyone beat.
     assert Shared()(members, games) == pytest.approx([1 / 3 + 1, 1 / 3, 1 / 3, 0])
+
+
+def test_by_ranks_steady_play_beats_one_windfall():
+    games, members = table([[1, 1, 1000], [2, 3, 4]]), np.arange(2)
+    assert games.mean_scores(members).argmax() == 0
+    assert Ranks()(members, games) == pytest.approx([7.5 / 18, 10.5 / 18])
 
 
 def test_lexicase_breeds_specialists_and_not_the_best_on_average():

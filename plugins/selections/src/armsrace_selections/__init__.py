@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from armsrace import Fitness, Selection, hookimpl
 from armsrace_selections._cma_es import CmaEs
 from armsrace_selections._deme_ring import DemeRing
-from armsrace_selections._fitnesses import Rounds, Shared, Worst
+from armsrace_selections._fitnesses import Ranks, Rounds, Shared, Worst
 from armsrace_selections._keepers import Keepers
 from armsrace_selections._lexicase import Lexicase
 
-__all__ = ["CmaEs", "DemeRing", "Keepers", "Lexicase", "Rounds", "Shared", "Worst"]
+__all__ = ["CmaEs", "DemeRing", "Keepers", "Lexicase", "Ranks", "Rounds", "Shared", "Worst"]
 
 
 @hookimpl
@@ -19,4 +19,4 @@ def armsrace_selections() -> Mapping[str, type[Selection]]:
 
 @hookimpl
 def armsrace_fitnesses() -> Mapping[str, type[Fitness]]:
-    return {"worst": Worst, "shared": Shared, "rounds": Rounds}
+    return {"worst": Worst, "ranks": Ranks, "shared": Shared, "rounds": Rounds}

@@ -19,6 +19,22 @@ class Worst:
 
 
 @attrs.frozen
+class Ranks:
+    """A member's mean over its games, with each score replaced by its rank in the population's.
+
+    A rank is the share of the scores that are lower, with equals counting half. One lucky
+    windfall then counts for little more than any good game.
+    """
+
+    def __call__(self, members: Ints, games: Games, /) -> Floats:
+        owners, mask = games.credits(members)
+        scores = games.scores[mask]
+        ordered = np.sort(scores)
+        ranks = (ordered.searchsorted(scores) + ordered.searchsorted(scores, "right")) / 2
+        return np.bincount(owners, ranks) / np.bincount(owners) / len(scores)
+
+
+@attrs.frozen
 class Shared:
     """Beating an opponent earns 1, shared among the members that beat it (Rosin & Belew 1997).
 
