@@ -61,6 +61,7 @@ class Fragile(Highest):
             return super().play_one(players, rng, trace)
         if kind == "die once":
             fault.unlink(missing_ok=True)
+        if kind.startswith("die"):
             os._exit(1)
         if kind == "raise":
             raise KeyError("boom")

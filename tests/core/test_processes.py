@@ -57,7 +57,8 @@ def test_a_match_that_always_kills_its_worker_is_named():
         toys.run(small | {"world": toys.Cursed(str(seed), "die")}, workers=2)
 
 
-def test_a_world_in_an_unguarded_script_plays_in_workers():
+@pytest.mark.parametrize("how", ["script.py", "-"], ids=["a script", "no file, as in a notebook"])
+def test_a_world_in_unguarded_code_plays_in_workers(how):
     Path("script.py").write_text("""
 import os, attrs, armsrace
 
@@ -68,12 +69,11 @@ class Where(armsrace.SimpleWorld):
         return armsrace.Outcome([os.getpid()])
 
 stored = armsrace.run({"world": Where(), "generations": 2}, workers=2, progress=False)
+armsrace.resume(stored.path, generations=3, workers=2, progress=False)
 print(stored.played, os.getpid() in stored.games().scores)
 """)
-    assert subprocess.check_output([sys.executable, "script.py"], text=True).split() == [
-        "2",
-        "False",
-    ]
+    said = subprocess.check_output([sys.executable, how], input=Path("script.py").read_bytes())
+    assert said.split() == [b"3", b"False"]
 
 
 def _wait_for(condition):

@@ -134,7 +134,8 @@ def test_a_failing_run_does_not_stop_the_others(fault, workers):
         for name in ("broken", "sound")
     }
     plan = {"experiment": {"size": 4, "generations": 2}, "seeds": 1, "treatments": worlds}
-    with pytest.raises(armsrace.ArmsraceError, match=r"1 of 2 runs failed.*broken, seed 1"):
+    named = r"1 of 2 runs failed.*broken, seed 1: in generation 0, in the match of left"
+    with pytest.raises(armsrace.ArmsraceError, match=named):
         study(plan, workers=workers)
     assert armsrace.Study("study").treatments["sound"][0].finished
     Path("broken/fault").unlink()
