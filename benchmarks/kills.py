@@ -35,10 +35,10 @@ def interrupt(folder: Path, rng: random.Random, how: signal.Signals) -> bool:
         start_new_session=True,
     ) as process:
         assert process.stdout
-        # A fifth of the kills come while it starts up, and the rest while it plays.
-        if how == signal.SIGINT or rng.random() < 0.8:
+        # Kills come during imports, while the run opens, and most of all while it plays.
+        for _ in range(rng.choice([how == signal.SIGINT, 1, 2, 2, 2])):
             process.stdout.readline()
-        time.sleep(rng.uniform(0, 0.6))
+        time.sleep(rng.uniform(0, 0.3))
         before = committed(folder)
         time.sleep(rng.uniform(0, 0.01))
         os.killpg(process.pid, how)

@@ -30,6 +30,12 @@ class PluginError(ArmsraceError):
 
     row: int | None = None
     """The match of its batch in which it happened, if that is known."""
+    others = 0
+    """The matches beside that one which it may have been instead."""
+
+
+class Overdue(BaseException):
+    """A match has passed a limit. A world's `except Exception` must not catch this."""
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
@@ -57,5 +63,5 @@ def blame(component: object) -> Iterator[None]:
         yield
     except ArmsraceError:
         raise
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, Overdue) as error:
         raise PluginError(f"{title(component)} failed: {type(error).__name__}: {error}") from error

@@ -44,6 +44,7 @@ def _flip_a_score(file):
         (_edited("PRAGMA user_version = 99"), "format 99"),
         (_edited("UPDATE meta SET value = '[]' WHERE key = 'experiment'"), "damaged"),
         (_edited("UPDATE meta SET value = '{}' WHERE key = 'tally'"), "damaged"),
+        (_edited("DELETE FROM history WHERE generation = 1"), "lack their champions"),
         (_edited("UPDATE genes SET state = 7"), "damaged"),
     ],
 )

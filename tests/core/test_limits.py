@@ -2,6 +2,7 @@
 
 import time
 import tracemalloc
+from contextlib import suppress
 
 import attrs
 import numpy as np
@@ -33,6 +34,17 @@ def test_the_one_match_at_fault_is_named(fault, workers, message):
         toys.run({"world": toys.Cursed(str(seed), fault)}, workers=workers)
 
 
+def test_an_error_outside_a_run_names_the_players_as_their_run_does():
+    stored = toys.run({"world": toys.Cursed()}, out="r")
+    [left, right] = (row["champion"] for row in list(stored.table("history"))[-4::2])
+    with pytest.raises(armsrace.PluginError, match=f"left {left} of .*r and right {right} of "):
+        armsrace.play(
+            toys.Cursed("7", "raise"),
+            [[stored.champion("left"), stored.champion("right")]],
+            seeds=[7],
+        )
+
+
 @attrs.frozen
 class Long(toys.Highest):
     steps: int = 1
@@ -41,9 +53,10 @@ class Long(toys.Highest):
     limits = armsrace.Limits(steps=4000, seconds=0.3)
 
     def play_one(self, players, rng, trace):
-        time.sleep(self.pause if rng.random() < 0.1 else 0)
-        for _ in range(self.steps):
-            players[0]([0])
+        with suppress(Exception):  # As a world may, to call a match void.
+            time.sleep(self.pause if rng.random() < 0.1 else 0)
+            for _ in range(self.steps):
+                players[0]([0])
         return armsrace.Outcome((0, 0))
 
 

@@ -21,12 +21,6 @@ def test_a_run_says_how_it_goes_and_what_to_try(cli):
         assert words in result.stderr
 
 
-def test_the_resume_hint_names_a_module_that_no_plugin_offers(cli):
-    words = ["run", "tag/quick", "--set", "generations=1"]
-    assert "PYTHONPATH" not in cli(*words).stderr
-    assert "with toys in this folder" in cli(*words, "--set", "selection=toys:Counting").stderr
-
-
 def test_a_run_is_never_overwritten(cli):
     first, second = toys.run(), toys.run(["seed=2"])
     assert first.path != second.path

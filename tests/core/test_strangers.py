@@ -26,7 +26,7 @@ def _forget_modules():
 def _naming(world):
     """A run in ./theirs that began elsewhere."""
     stored = toys.run({"world": toys.Highest()}, out="theirs")
-    edits = {"experiment": stored.settings | {"world": world}, "import_folders": []}
+    edits = {"experiment": stored.settings | {"world": world}, "import_folders": {"..": "a guess"}}
     with closing(sqlite3.connect("theirs/run.sqlite")) as connection, connection:
         for key, value in edits.items():
             connection.execute("UPDATE meta SET value = ? WHERE key = ?", (json.dumps(value), key))
@@ -78,13 +78,15 @@ def test_workers_do_not_import_from_the_current_folder():
     assert not Path("imported").exists()
 
 
-def test_a_run_finds_its_module_in_the_folder_where_it_began(cli):
-    Path("local_game.py").write_text(GAME)
+def test_a_run_finds_its_module_in_the_folder_where_it_was(cli):
+    Path("game").mkdir()
+    Path("game/local_game.py").write_text("import toys\nclass G(toys.Highest): pass")
+    Path("game/e.toml").write_text('world = "local_game:G"\ngenerations = 1')
     clean = sys.path.copy()
-    assert cli("run", "--set", "world=local_game:G", "--out", "mine").exit_code == 0
+    assert cli("run", "game/e.toml", "--out", "mine").exit_code == 0
     del sys.modules["local_game"]
     sys.path[:] = clean
-    assert cli("resume", "mine", "--generations", 51).exit_code == 0
+    assert cli("resume", "mine", "--generations", 2).exit_code == 0
 
 
 @pytest.mark.parametrize("link", ["run.lock", "analysis.sqlite"])

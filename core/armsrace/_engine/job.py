@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import attrs
 import numpy as np
@@ -21,6 +21,8 @@ class Job:
     casts: Sequence[Troupe | Scripted]
     matches: Matches
     seeds: Seeds
+    names: Mapping[int, str]
+    """By id, of the players whose ids are not those of a run."""
 
     def take(self, rows: Ints) -> Job:
         """Some of the matches, with no more genes than they need."""
@@ -31,7 +33,7 @@ class Job:
                 ids = np.unique(matches.players[:, seat])
                 genes = cast.genes.take(positions(cast.ids, ids))
                 casts[seat] = attrs.evolve(cast, ids=ids, genes=genes)
-        return Job(self.world, casts, matches, self.seeds[rows])
+        return Job(self.world, casts, matches, self.seeds[rows], self.names)
 
     def culprit(self, fails: Callable[[Job], bool]) -> int | None:
         """A match that `fails` on its own, found by halving a job that does."""
@@ -46,7 +48,7 @@ class Job:
         if row is None:
             return f"one of {len(self)} matches, which did not fail again"
         players = [
-            f"{cast.role} {cast.name if isinstance(cast, Scripted) else id_}"
+            f"{cast.role} {cast.name if isinstance(cast, Scripted) else self.names.get(id_, id_)}"
             for cast, id_ in zip(self.casts, self.matches.players[row], strict=True)
         ]
         return f"the match of {' and '.join(players)} with seed {self.seeds[row]}"

@@ -35,7 +35,9 @@ def play_matches(
                 raise ValueError(f"a player of the role {cast.role!r} is in the {role.name}'s seat")
         alike = (groups[waiting] == groups[waiting[0]]).all(axis=1)
         rows, waiting = waiting[alike], waiting[~alike]
-        parts.append(play_rows(Job(world, casts, matches.take(rows), seeds[rows]), rows))
+        parts.append(
+            play_rows(Job(world, casts, matches.take(rows), seeds[rows], roster.names), rows)
+        )
         orders.append(rows)
     return parts[0] if len(parts) == 1 else Games.join(parts).take(np.concatenate(orders).argsort())
 

@@ -10,7 +10,7 @@ from armsrace._arrays import Bools, Floats, Ints, positions
 from armsrace._engine.job import Job
 from armsrace._engine.roster import Scripted, Troupe
 from armsrace._engine.watchdog import Pulse, Watchdog
-from armsrace._errors import ArmsraceError, PluginError, blame, title
+from armsrace._errors import ArmsraceError, Overdue, PluginError, blame, title
 from armsrace._games import NOBODY, Games
 from armsrace._protocols.policy import Policy, Role
 from armsrace._protocols.world import Limits, Outcomes, copies_of, scripts_of
@@ -38,7 +38,8 @@ def play_job(job: Job, traces: Sequence[Trace] | None = None) -> Games:
         return _play(job, traces)
     except PluginError as error:
         row = 0 if len(job) == 1 else job.culprit(_fails) if error.row is None else error.row
-        raise PluginError(f"in {job.name(row)}, {error}") from error.__cause__
+        others = f" or one of {error.others} others in play" * bool(error.others)
+        raise PluginError(f"in {job.name(row)}{others}, {error}") from error.__cause__
 
 
 def _fails(job: Job) -> bool:
@@ -80,7 +81,7 @@ def guarded(role: Role, troupe: Troupe, drivers: Ints, forfeits: Bools, pulse: P
             return np.empty((0, outputs))
         pulse.rows = rows
         pulse.calls += 1
-        if pulse.calls == pulse.due:
+        if pulse.calls >= pulse.due:
             pulse.sample(rows)
         try:
             actions = policy(observations, rows)
@@ -88,7 +89,7 @@ def guarded(role: Role, troupe: Troupe, drivers: Ints, forfeits: Bools, pulse: P
                 raise ValueError(f"its actions have shape {actions.shape}, not {(count, outputs)}")
         except ArmsraceError:
             raise
-        except Exception:
+        except (Exception, Overdue):
             with blame(troupe.genome):  # Entered only now: this function is the hottest there is.
                 raise
         # This is the action farthest from 0, or NaN if there is one. argmax is quicker than max.

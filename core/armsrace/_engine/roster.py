@@ -19,6 +19,8 @@ class Evolved:
     role: str
     genome: Genome
     genes: Genes = attrs.field(repr=False)
+    name: str = ""
+    """What an error calls it."""
 
 
 @attrs.frozen
@@ -47,6 +49,7 @@ class Roster:
 
     def __init__(self, troupes: Iterable[Troupe], others: Mapping[int, Player]) -> None:
         self.groups: list[Troupe | Scripted] = []
+        self.names = {id_: player.name for id_, player in others.items() if player.name}
         ids = [np.empty(0, np.int64)]
         pending = list(troupes)
         for id_, player in others.items():

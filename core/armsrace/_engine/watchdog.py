@@ -3,13 +3,13 @@
 import itertools
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
 
 from armsrace._arrays import Ints
-from armsrace._errors import PluginError
+from armsrace._errors import Overdue, PluginError
 from armsrace._protocols.world import Limits
 
 _LOOKS = 10  # at the clock, within the limit
@@ -38,7 +38,7 @@ class Pulse:
         self._steps[rows] += self._stride
         if (over := self._steps[rows] > self._limit + self._error).any():
             self.rows = rows[over]
-            raise TimeoutError(f"the match has not ended after {self._limit:,} steps. {_ADVICE}")
+            raise Overdue(f"the match has not ended after {self._limit:,} steps. {_ADVICE}")
         self._stride = next(self._strides)
         self.due += self._stride
 
@@ -62,15 +62,16 @@ class Watchdog:
             with self._alarm():
                 yield
         except PluginError as error:
-            if error.row is None and isinstance(error.__cause__, TimeoutError):
-                error.row = self._match_in_play()
+            if error.row is None and isinstance(error.__cause__, Overdue):
+                error.row, *others = self._matches_in_play()
+                error.others = len(others)
             raise
 
-    def _match_in_play(self) -> int:
+    def _matches_in_play(self) -> Sequence[int]:
         for pulse, copies in sorted(self._pulses, key=lambda each: -each[0].calls):
             if pulse.rows is not None:
-                return int(pulse.rows[0]) // copies
-        return 0
+                return sorted(set((pulse.rows // copies).tolist()))
+        return range(self._matches)
 
     @contextmanager
     def _alarm(self) -> Iterator[None]:
@@ -93,4 +94,4 @@ class Watchdog:
         self._silent_looks = self._silent_looks + 1 if self._calls == before else 0
         # Scripts show no sign of life, so among themselves they get the limit for each match.
         if self._silent_looks >= _LOOKS * (1 if self._pulses else self._matches):
-            raise TimeoutError(f"the match took no step in {self._limits.seconds:g} s. {_ADVICE}")
+            raise Overdue(f"the match took no step in {self._limits.seconds:g} s. {_ADVICE}")

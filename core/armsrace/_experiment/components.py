@@ -49,14 +49,20 @@ def find_class(registry: Registry, kind: str, use: str | type) -> type:
 
 def _import(reference: str) -> object:
     module, _, name = reference.partition(":")
-    decorated_class = rf"(?s)@.*\bclass\s+{re.escape(name.rpartition('.')[2])}\b"
+    # A component is decorated itself, or derives from one that is.
+    definition = r"(?s)@.*\bclass\s+{0}\b|\bclass\s+{0}\(".format(
+        re.escape(name.rpartition(".")[2])
+    )
     try:
-        return reduce(getattr, name.split("."), import_named(module, decorated_class))
+        return reduce(getattr, name.split("."), import_named(module, definition))
     except Exception as error:
+        advice = (
+            "Use Python, in the script or notebook that defines it."
+            if module == "__main__"
+            else "Install its module, or put the module's folder on PYTHONPATH if you trust it."
+        )
         raise InputError(
-            f"cannot import {reference!r} ({type(error).__name__}: {error}). Its module must be "
-            "installed or on PYTHONPATH. The current folder counts for a run that begins there, "
-            "and for any other if you trust its code and set PYTHONPATH=."
+            f"cannot import {reference!r} ({type(error).__name__}: {error}). {advice}"
         ) from error
 
 

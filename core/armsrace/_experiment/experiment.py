@@ -49,13 +49,12 @@ class Experiment:
     """The scripts and runs that play each role that does not evolve."""
     registry: Registry = attrs.field(repr=False, eq=False)
 
-    def modules(self) -> list[str]:
-        """The modules of the components that no plugin offers, which resuming has to import."""
+    def modules(self) -> set[str]:
+        """Those that define its components."""
         components: list[object] = [unwrapped(self.world), *self.schedulers]
         for plan in self.evolving.values():
             components += [plan.genome, plan.selection, plan.fitness]
-        offered = [entry.value for entry in self.registry.entries]
-        return [type(each).__module__ for each in components if type(each) not in offered]
+        return {type(each).__module__ for each in components}
 
     def resolved(self) -> dict[str, Any]:
         """The experiment as a table with every default filled in."""

@@ -3,17 +3,20 @@
 import hashlib
 import importlib.util
 import itertools
+import json
+import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
-_MOST_FOLDERS = 1000  # A longer list would be someone's guesses.
-_STORED: ContextVar[tuple[Path, Sequence[str]] | None] = ContextVar("stored", default=None)
+_INSTALLED = (sys.prefix, sys.base_prefix)
+_MOST_FOLDERS = 20  # A longer list would be someone's guesses.
+_STORED: ContextVar[tuple[Path, Mapping[str, str]] | None] = ContextVar("stored", default=None)
 
 
 def allow_imports_from(folder: Path) -> None:
@@ -22,9 +25,16 @@ def allow_imports_from(folder: Path) -> None:
         sys.path.append(str(folder.resolve()))
 
 
-def import_folders() -> list[str]:
-    """A fingerprint of each folder that modules come from now, for a run to store."""
-    return [_fingerprint(Path(each)) for each in sys.path if Path(each).is_dir()]
+def import_folders(settings: object, run: Path) -> dict[str, str]:
+    """The fingerprint of each folder with a user's module in `settings`, by path from `run`."""
+    found = {}
+    for name in sorted(set(re.findall(r'"(\w+)[.:"]', json.dumps(settings, ensure_ascii=False)))):
+        if name != "__main__" and (file := getattr(sys.modules.get(name), "__file__", None)):
+            folder = Path(file).resolve().parents[hasattr(sys.modules[name], "__path__")]
+            if not any(folder.is_relative_to(Path(each).resolve()) for each in _INSTALLED):
+                with suppress(ValueError):  # Windows has no path from one drive to another.
+                    found[os.path.relpath(folder, run.resolve())] = _fingerprint(folder)
+    return found
 
 
 def _fingerprint(folder: Path) -> str:
@@ -33,7 +43,7 @@ def _fingerprint(folder: Path) -> str:
 
 
 @contextmanager
-def named_by_run(folder: Path, own_folders: Sequence[str]) -> Iterator[None]:
+def named_by_run(folder: Path, own_folders: Mapping[str, str]) -> Iterator[None]:
     """The settings that are built in this block are those of the run in `folder`."""
     token = _STORED.set((folder.resolve(), own_folders))
     try:
@@ -45,21 +55,27 @@ def named_by_run(folder: Path, own_folders: Sequence[str]) -> Iterator[None]:
 def import_named(name: str, source_pattern: str) -> ModuleType:
     """The module that a setting names, or `ImportError`.
 
-    If the setting comes from a stored run, the module must be installed, or be in the current
-    folder as it was when the run began. Its source must match the regular expression, which tells
+    If the setting comes from a stored run, the module must be installed, or be in the very folder
+    that it was in when the run began. Its source must match the regular expression, which tells
     the right kind of module before any of it runs.
     """
     if (stored := _STORED.get()) and name not in sys.modules:
-        folder, own_folders = stored
-        own = _fingerprint(Path()) in own_folders[:_MOST_FOLDERS]
-        if own:
-            allow_imports_from(Path())
+        run, fingerprints = stored[0], dict(itertools.islice(stored[1].items(), _MOST_FOLDERS))
+        folders = [Path.cwd(), *((run / each).resolve() for each in fingerprints)]
+        own = [
+            each
+            for each in folders
+            if each.is_dir() and _fingerprint(each) in fingerprints.values()
+        ]
+        for each in own:
+            allow_imports_from(each)
+        forbidden = None if run in own else run
         # Looking for a module runs its package, so each package is vetted first.
         *packages, _ = itertools.accumulate(name.split("."), "{}.{}".format)
         for package in packages:
-            if _find(package, None if own else folder).submodule_search_locations is None:
+            if _find(package, forbidden).submodule_search_locations is None:
                 raise ImportError(f"{package} is not a package")
-        origin = Path(_find(name, None if own else folder).origin or "")
+        origin = Path(_find(name, forbidden).origin or "")
         if origin.suffix != ".py" or not re.search(source_pattern.encode(), origin.read_bytes()):
             raise ImportError(f"{name} is another kind of module")
     return importlib.import_module(name)

@@ -54,7 +54,7 @@ META = {
     "seats": list,
     "revision": int | str,
     "versions": dict,
-    "import_folders": list,
+    "import_folders": dict,
     "tally": dict,
 }
 

@@ -62,10 +62,11 @@ def start(
         "seats": [attrs.asdict(role) for role in loaded.world.seats],
         "revision": loaded.world.revision,
         "versions": {0: versions.installed(loaded.registry)},
-        "import_folders": import_folders(),
         "tally": attrs.asdict(Tally(next_id)),
     }
     folder = _make_folder(out, loaded.name)
+    named = [meta["experiment"], [each.genome for each in fixed]]
+    meta["import_folders"] = import_folders(named, folder)
     with _locked(folder):
         _refuse_overwriting(folder)
         writer.create(folder, meta, fixed, populations)

@@ -22,6 +22,7 @@ class Progress:
             folder = folder.relative_to(Path.cwd())
         self._folder = folder
         self._first = self._played = played
+        self._scripted = "__main__" in experiment.modules()  # No command can import those classes.
         self._void = self._forfeits = 0
         self._meter = Meter(experiment.generations, played, enabled=enabled)
 
@@ -51,21 +52,18 @@ class Progress:
             f"Played {count} generation{'s' * (count != 1)} in {self._meter.elapsed}{mishaps}. "
             f"{ending}The run is stored in {self._folder}\nNext:"
         )
-        if "report" in self._experiment.registry.of_kind("command"):
+        if not self._scripted and "report" in self._experiment.registry.of_kind("command"):
             say(f"  armsrace report {folder} --out report.html")
         say(f"  armsrace table {folder} history\n  armsrace table {folder} games")
         if not self.stopped:
             say(f"  {self._resume(2 * self._played)}")
 
     def _resume(self, generations: int | None = None) -> str:
-        """How to go on, which depends on where the components can be imported from."""
-        modules = self._experiment.modules()
-        if "__main__" in modules:
+        if self._scripted:
             more = f", generations={generations}" if generations else ""
             return f"armsrace.resume({str(self._folder)!r}{more})  # where your classes are defined"
         more = f" --generations {generations}" if generations else ""
-        need = f"  # with {modules[0]} in this folder or on PYTHONPATH" if modules else ""
-        return f"armsrace resume {quoted(self._folder)}{more}{need}"
+        return f"armsrace resume {quoted(self._folder)}{more}"
 
     def _standings(self, generation: Generation) -> list[str]:
         world, games, lines = self._experiment.world, generation.games, []

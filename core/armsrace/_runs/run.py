@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
 
+import attrs
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -21,7 +22,7 @@ from armsrace._games import Games
 from armsrace._genes import GeneBatch
 from armsrace._protocols.world import act_alone
 from armsrace._registry import Registry
-from armsrace._runs.format import unpack
+from armsrace._runs.format import DamageError, unpack
 from armsrace._runs.store import Store
 from armsrace._table import Table
 from armsrace._trace import Trace
@@ -106,6 +107,8 @@ class Run:
         self._require_evolving(role)
         with Store(self.path) as store:
             ids = store.champion_ids(role, _index(generation, store.played(), "generation"))
+            if len(ids) != self.experiment.evolving[role].populations:
+                raise DamageError(f"it lacks champions of generation {generation}")
             return [self._player(store, id_, generation) for id_ in ids.tolist()]
 
     def champion(self, role: str, generation: int = -1, population: int = 0) -> Evolved:
@@ -186,12 +189,14 @@ class Run:
             raise InputError(f"no role {role!r} evolved in {self.path}. {suggest(role, evolving)}")
 
     def _player(self, store: Store, id_: int, generation: int) -> Player:
+        name = f"{id_} of {self.path}"
         if record := store.record(id_):
-            return store.player(record, self.experiment)
+            player = store.player(record, self.experiment)
+            return attrs.evolve(player, name=name) if isinstance(player, Evolved) else player
         for each in store.populations(_index(generation, store.played(), "generation")):
             if id_ in each.members:
                 genes = each.genes[each.members.tolist().index(id_)]
-                return Evolved(each.role, self.experiment.evolving[each.role].genome, genes)
+                return Evolved(each.role, self.experiment.evolving[each.role].genome, genes, name)
         raise InputError(f"player {id_} was no champion, so its genes were not kept: set keep=all")
 
 

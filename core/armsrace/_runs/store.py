@@ -37,6 +37,10 @@ from armsrace._runs.format import (
     unpack_genes,
 )
 
+_UNACCOUNTED = """
+    SELECT 1 FROM members LEFT JOIN history USING (generation, role, population)
+    LEFT JOIN players ON id = champion WHERE generation < ? AND id IS NULL LIMIT 1"""
+
 
 @attrs.frozen(eq=False)
 class Record:
@@ -110,6 +114,8 @@ class Store:
     def verify(self) -> None:
         """Read all of it, so that nothing is added to a file that is damaged."""
         self.require_sound("meta", "measures", "traits", "history", *BLOBS)
+        if self.rows(_UNACCOUNTED, self.played()):
+            raise DamageError("some of its generations lack their champions")
         for key in META:
             self.meta(key)
         with self._explained():

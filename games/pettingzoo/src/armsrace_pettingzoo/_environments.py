@@ -64,4 +64,4 @@ def _guess(name: str) -> str:
         path = sys.modules[package].__path__
         known += [each.name for each in pkgutil.iter_modules(path, f"{package}.") if not each.ispkg]
     nearest = [each for each in get_close_matches(name, known, n=1) if each != name]
-    return f" Did you mean {nearest[0]!r}?" if nearest else " Is its package installed?"
+    return f" Did you mean {nearest[0]!r}?" if nearest else " Is it installed, or on PYTHONPATH?"
