@@ -5,8 +5,10 @@ The world takes one step, so that nearly all of the time is the component's and 
 
 import argparse
 import itertools
+import multiprocessing
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from statistics import median
 
 import attrs
@@ -73,6 +75,14 @@ def cases() -> dict[str, dict[str, object]]:
     return found | {"keep=all": {"keep": "all"}, "a SimpleWorld": {"world": Pennies}}
 
 
+def as_it_ages(name: str) -> list[float]:
+    clock = clocked(cases()[name], 24, LATE + 50)
+    return [
+        *(clock.milliseconds(age - 40, age + 40) for age in (50, LATE)),
+        *np.diff(clock.megabytes),
+    ]
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="a part of the cases' names")
@@ -82,7 +92,7 @@ if __name__ == "__main__":
         if only in name:
             sizes = SIZES[:2] if name in ALL_PAIRS else SIZES
             wide = [clocked(settings, size, 6).milliseconds(1, 5) for size in sizes]
-            long = clocked(settings, 24, LATE + 50)
-            ages = [long.milliseconds(age - 40, age + 40) for age in (50, LATE)]
-            cells = [f"{each:.1f}" for each in (*wide, *ages, np.diff(long.megabytes)[0])]
-            print(f"| {name} | {' | '.join(cells)} |", flush=True)
+            # In a new process, where no memory that a wide run has freed can hide a leak.
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                long = pool.submit(as_it_ages, name).result()
+            print(f"| {name} | {' | '.join(f'{each:.1f}' for each in wide + long)} |", flush=True)
