@@ -151,3 +151,9 @@ def test_a_tape_is_drawn_and_mutates_at_its_rates():
     assert (before[:, 1:] == before[:, :-1]).mean() == pytest.approx(0.4, abs=0.02)
     changed = genome.mutate(role, genes, rng).arrays["tape"] != before
     assert changed.mean() == pytest.approx(0.25, abs=0.02)
+
+
+def test_a_crossed_tape_begins_as_the_primary_and_ends_as_the_other():
+    first, second = (armsrace.GeneBatch({"tape": np.full((50, 3, 1), each)}) for each in (0.0, 1.0))
+    children = Tape(steps=3).recombine(Role("p", 1, 1), first, second, np.random.default_rng(0))
+    assert set(map(tuple, children.arrays["tape"][..., 0])) == {(0, 0, 0), (0, 0, 1), (0, 1, 1)}

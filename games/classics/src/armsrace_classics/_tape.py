@@ -47,6 +47,20 @@ class Tape:
         ]
         return parents
 
+    def recombine(
+        self, role: Role, primaries: GeneBatch, others: GeneBatch, rng: np.random.Generator, /
+    ) -> GeneBatch:
+        """The start of the primary's route, and the rest of the other's."""
+        rest = np.arange(self.steps) > rng.integers(self.steps, size=(len(primaries), 1))
+        primaries.arrays["tape"][rest] = others.arrays["tape"][rest]
+        return primaries
+
+    def distances(self, role: Role, firsts: GeneBatch, seconds: GeneBatch, /) -> Floats:
+        """The mean difference of the actions, scaled so that unrelated tapes are about 6 apart."""
+        tapes = firsts.arrays["tape"]
+        apart = [abs(tapes - each).mean(axis=(1, 2)) for each in seconds.arrays["tape"]]
+        return 8 * np.column_stack(apart)
+
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
         tapes: Floats = genes.arrays["tape"]
         played = np.zeros(len(drivers), np.int64)
