@@ -59,7 +59,7 @@ class Tape:
         """The mean difference of the actions, scaled so that unrelated tapes are about 6 apart."""
         tapes = firsts.arrays["tape"]
         apart = [abs(tapes - each).mean(axis=(1, 2)) for each in seconds.arrays["tape"]]
-        return 8 * np.column_stack(apart)
+        return np.asarray(8 * np.column_stack(apart))
 
     def policy(self, role: Role, genes: GeneBatch, drivers: Ints, /) -> Policy:
         tapes: Floats = genes.arrays["tape"]
